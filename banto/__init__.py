@@ -1,0 +1,1 @@
+"""What joins the apps: settings, routes, the server and the `banto` command."""

@@ -1,0 +1,3 @@
+from banto.cli import main
+
+main()

@@ -1,0 +1,84 @@
+"""Reading banto's environment variables, with an error that names the one that is wrong."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+
+def data_dir() -> Path:
+    chosen = os.environ.get("BANTO_DATA_DIR") or platformdirs.user_data_dir("banto")
+    # Resolved, because the guard refuses a plan file that is reached through any link.
+    path = Path(chosen).expanduser().resolve()
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path).close()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"Cannot write to {path} ({error.strerror}). Set BANTO_DATA_DIR to a folder you own."
+        ) from error
+    return path
+
+
+def kept_random(path: Path, *, size: int) -> str:
+    """A random value that is made on first use and read from `path` ever after."""
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+            draft.write(secrets.token_hex(size))
+            draft.flush()
+            # A link never replaces, so processes that start together agree on one value.
+            with suppress(FileExistsError):
+                os.link(draft.name, path)
+    return path.read_text().strip()
+
+
+def address(name: str, *, default: str = "", schemes: tuple[str, ...] = ("https", "http")) -> str:
+    value = os.environ.get(name, "").strip().rstrip("/") or default
+    try:
+        parts = urlsplit(value)
+        valid = parts.scheme in schemes and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        valid = False
+    if value and not valid:
+        raise ImproperlyConfigured(f"{name} must be a full address, such as {schemes[0]}://host.")
+    return value
+
+
+def public_url() -> str:
+    url = address("BANTO_URL")
+    if urlsplit(url).path:
+        raise ImproperlyConfigured("BANTO_URL cannot have a path. Give banto a host of its own.")
+    return url
+
+
+def count(name: str, *, default: int) -> int:
+    value = os.environ.get(name, "").strip() or str(default)
+    if not value.isdecimal() or int(value) < 1:
+        raise ImproperlyConfigured(f"{name} must be a whole number from 1 up, not {value!r}.")
+    return int(value)
+
+
+def database(folder: Path) -> dict[str, Any]:
+    config: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": folder / "banto.db"}
+    if url := os.environ.get("BANTO_DATABASE_URL"):
+        try:
+            config = dict(dj_database_url.parse(url))
+        except ValueError:
+            raise ImproperlyConfigured(
+                "BANTO_DATABASE_URL must look like postgres://user:password@host/name."
+            ) from None
+    if config["ENGINE"].endswith("sqlite3"):
+        config["OPTIONS"] = {
+            # A deferred transaction that later writes fails at once, whatever the time-out.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL",
+        }
+    return config

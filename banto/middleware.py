@@ -1,0 +1,62 @@
+"""What holds for every request."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.deprecation import MiddlewareMixin
+from django_htmx.http import HttpResponseClientRefresh
+from whitenoise.middleware import WhiteNoiseMiddleware
+
+from banto.views import error_page
+from workspaces.errors import Refused
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
+
+
+def content_security_policy(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return middleware
+
+
+class StaticFiles(WhiteNoiseMiddleware):  # type: ignore[misc]
+    """WhiteNoise, answering with whole bodies: under ASGI Django warns about its streams."""
+
+    @staticmethod
+    def serve(static_file: Any, request: HttpRequest) -> HttpResponse:
+        found = static_file.get_response(request.method, request.META)
+        response = HttpResponse(status=int(found.status), headers=dict(found.headers))
+        if found.file is not None:
+            with found.file as file:
+                response.content = file.read()
+        return response
+
+
+class LoginRequired(LoginRequiredMiddleware):
+    def process_view(self, request: HttpRequest, *args: Any) -> HttpResponseBase | None:
+        if request.resolver_match and request.resolver_match.namespace == "api":
+            return None  # The API also takes tokens, and answers 401 by itself.
+        redirect = super().process_view(request, *args)
+        if redirect is not None and request.headers.get("HX-Request"):
+            # A redirect would put the sign-in page inside a fragment.
+            return HttpResponseClientRefresh()
+        return redirect
+
+
+class Refusals(MiddlewareMixin):
+    """Shows a `Refused` from any view to the person, so that views need no try blocks."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, Refused):
+            return error_page(request, str(error), status=error.status)
+        return None

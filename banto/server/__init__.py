@@ -1,0 +1,1 @@
+"""Daphne, the Celery worker and beat in one process."""

@@ -1,0 +1,126 @@
+"""Django settings. Operators use environment variables: see docs/configuration.md."""
+
+import os
+import socket
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from banto import environment
+from workspaces import limits
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+# A wheel carries templates/ and docs/ inside the package; a clone has them beside it.
+CONTENT_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
+
+DATA_DIR = environment.data_dir()
+SECRET_KEY = os.environ.get("BANTO_SECRET_KEY") or environment.kept_random(
+    DATA_DIR / "secret-key", size=32
+)
+NODE_ID = environment.kept_random(DATA_DIR / "node-id", size=8)
+NODE_NAME = os.environ.get("BANTO_NODE") or socket.gethostname()
+MAX_AGENTS = environment.count("BANTO_MAX_AGENTS", default=8)
+PUBLIC_URL = environment.public_url()
+REDIS_URL = environment.address("BANTO_REDIS_URL", schemes=("redis", "rediss"))
+GITHUB_API_URL = environment.address("BANTO_GITHUB_API_URL", default="https://api.github.com")
+# GitHub asks for writes one at a time, a second apart.
+GITHUB_WRITE_INTERVAL = 1.0
+
+DEBUG = False
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+if _host := urlsplit(PUBLIC_URL).hostname:
+    ALLOWED_HOSTS.append(f"[{_host}]" if ":" in _host else _host)
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+# Cookies ignore ports, and Django's default names belong to whatever else runs on localhost.
+SESSION_COOKIE_NAME = "banto_session"
+CSRF_FAILURE_VIEW = "banto.views.csrf_failure"
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.REQUEST.size
+
+INSTALLED_APPS = [
+    "banto",
+    "workspaces",
+    "planning",
+    "tickets",
+    "django_htmx",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "banto.middleware.content_security_policy",
+    "banto.middleware.StaticFiles",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "banto.middleware.LoginRequired",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "banto.middleware.Refusals",
+]
+
+ROOT_URLCONF = "banto.urls"
+ASGI_APPLICATION = "banto.asgi.application"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [CONTENT_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": ["django.templatetags.static", "workspaces.templatetags.ui"],
+        },
+    }
+]
+
+DATABASES = {"default": environment.database(DATA_DIR)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "workspaces.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "home"
+
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+STATIC_URL = "/static/"
+# Served from the packages, so that there is no collectstatic step.
+WHITENOISE_USE_FINDERS = True
+
+CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "banto.server.layer.ServerLoopLayer"}}
+CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_TASK_IGNORE_RESULT = True
+if REDIS_URL:
+    # The core Redis layer drops its connection after a few idle seconds.
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [REDIS_URL]},
+    }
+    CELERY_RESULT_BACKEND = REDIS_URL
+else:
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

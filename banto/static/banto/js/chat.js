@@ -1,0 +1,26 @@
+// The chat follows new messages unless the reader has scrolled up.
+
+const transcript = document.querySelector(".transcript");
+
+if (transcript) {
+  let following = true;
+  const follow = () => following && transcript.scrollTo(0, transcript.scrollHeight);
+  transcript.addEventListener("banto:morphing", () => {
+    following = transcript.scrollHeight - transcript.scrollTop - transcript.clientHeight < 60;
+  });
+  transcript.addEventListener("banto:morphed", follow);
+  // On a phone the chat has no height until its pane is chosen.
+  document.getElementById("show-chat").addEventListener("change", follow);
+  document.addEventListener("submit", ({ target }) => {
+    if (target.matches(".composer")) transcript.scrollTo(0, transcript.scrollHeight);
+  });
+  follow();
+
+  // With one choice allowed, a person's own answer takes the place of the options.
+  transcript.addEventListener("input", ({ target }) => {
+    const group = target.closest("fieldset");
+    if (target.type === "text" && target.value) {
+      for (const radio of group.querySelectorAll("[type=radio]")) radio.checked = false;
+    }
+  });
+}

@@ -1,0 +1,32 @@
+// Half-typed text in a field with data-draft survives a reload, until its form is accepted.
+import { touch } from "./morph.js";
+import { recall, remember } from "./storage.js";
+
+const keyOf = (field) => `draft:${document.body.dataset.user}:${field.dataset.draft}`;
+const draftsIn = (root) => root.querySelectorAll("[data-draft]");
+const sent = new WeakMap();
+
+for (const field of draftsIn(document)) {
+  const text = recall(keyOf(field));
+  if (!text) continue;
+  field.value = text;
+  touch(field);
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (target.dataset.draft) remember(keyOf(target), target.value);
+});
+
+document.addEventListener("htmx:beforeRequest", ({ detail }) => {
+  for (const field of draftsIn(detail.elt)) sent.set(field, field.value);
+});
+
+document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+  if (detail.xhr.status >= 400) return;
+  for (const field of draftsIn(detail.elt)) {
+    // Whatever was typed while the request was under way stays.
+    const text = sent.get(field);
+    if (field.value.startsWith(text)) field.value = field.value.slice(text.length);
+    remember(keyOf(field), field.value);
+  }
+});

@@ -1,0 +1,26 @@
+// Shows each <time> in the reader's zone, or as "3s ago" if it has data-ago.
+
+const UNITS = [["d", 86400], ["h", 3600], ["m", 60], ["s", 1]];
+const timeOnly = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const withDate = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+function ago(moment) {
+  const seconds = Math.max(1, (Date.now() - moment) / 1000);
+  const [unit, size] = UNITS.find(([, size]) => seconds >= size);
+  return `${Math.floor(seconds / size)}${unit} ago`;
+}
+
+function show(root, selector) {
+  for (const time of root.querySelectorAll(selector)) {
+    const moment = new Date(time.dateTime);
+    const isToday = moment.toDateString() === new Date().toDateString();
+    const text = "ago" in time.dataset ? ago(moment) : (isToday ? timeOnly : withDate).format(moment);
+    if (time.textContent !== text) time.textContent = text;
+  }
+}
+
+show(document, "time[datetime]");
+for (const name of ["banto:morphed", "htmx:load"]) {
+  document.addEventListener(name, ({ target }) => show(target, "time[datetime]"));
+}
+setInterval(() => show(document, "time[data-ago]"), 1000);

@@ -1,0 +1,22 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from banto import manual, views
+from banto.api import api
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("healthz", views.health, name="health"),
+    path("manual/", manual.page, name="manual"),
+    # Ending in .md lets the pages' relative links work here as they do in the repository.
+    path("manual/<slug:name>.md", manual.page, name="manual"),
+    path("admin/", admin.site.urls),
+    path("api/", api.urls),
+    path("", include("workspaces.urls")),
+    path("", include("planning.urls")),
+    path("", include("tickets.urls")),
+]
+
+handler400 = views.bad_request
+handler404 = views.not_found
+handler500 = views.server_error

@@ -1,0 +1,23 @@
+from django.apps import AppConfig
+
+
+class PlanningConfig(AppConfig):
+    name = "planning"
+
+    def ready(self) -> None:
+        from planning import jobs, plan_files, task_page  # noqa: F401  (jobs register on import)
+        from planning.watcher import watcher
+        from planning.workflows.explore import ExploreWorkflow
+        from planning.workflows.plan import PlanWorkflow
+        from workspaces import plugins
+        from workspaces.agent import workflows
+
+        workflows.register(PlanWorkflow())
+        workflows.register(ExploreWorkflow())
+        plugins.task_tabs.append(task_page.tab)
+        plugins.next_steps.append(task_page.next_step)
+        plugins.card_marks.append(task_page.card_marks)
+        plugins.workspace_steps.append(plan_files.tend)
+        plugins.on_start += [watcher.start, watcher.refresh]
+        plugins.on_sweep += [watcher.refresh, plan_files.sweep]
+        plugins.on_stop.append(watcher.stop)

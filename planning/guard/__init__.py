@@ -1,0 +1,1 @@
+"""The guard that decides every tool call of a read-only workflow."""

@@ -1,0 +1,80 @@
+"""Applying the policy to a turn's tool calls, and keeping the record."""
+
+import json
+from typing import Any
+
+from planning import plan_files
+from planning.guard import policy
+from planning.models import GuardDecision
+from workspaces import limits
+from workspaces.agent import tools
+from workspaces.agent.workflows import ToolCall
+from workspaces.models import Turn
+
+Outcome = GuardDecision.Outcome
+
+LONGEST_VALUE = 500
+LONGEST_INPUT = 4000
+
+
+def judge(turn: Turn, call: ToolCall, *, in_subagent: bool) -> dict[str, Any]:
+    """The decision, in the form that the CLI's PreToolUse hook takes."""
+    refusal = policy.decide(call.name, call.input, _scope(turn), in_subagent=in_subagent)
+    outcome = Outcome.ALLOW
+    extra: dict[str, Any] = {}
+    if refusal:
+        outcome, extra = Outcome.DENY, {"permissionDecisionReason": refusal.reason}
+    elif call.name == policy.QUESTION:
+        # Deferring ends the turn. The CLI makes the same call again when it is resumed.
+        answered = turn.session.questions.filter(tool_use_id=call.id).exclude(answered_at=None)
+        if question := answered.first():
+            extra = {"updatedInput": {**call.input, "answers": question.answers}}
+        else:
+            outcome = Outcome.DEFER
+    elif call.name in policy.WRITES:
+        sync_plan(turn)  # so that an edit on disk is a revision before the agent replaces it
+    is_writing = outcome == Outcome.ALLOW and call.name in policy.WRITES
+    _record(turn, call, outcome, refusal, in_subagent=in_subagent, is_writing=is_writing)
+    return {"permissionDecision": outcome.value, **extra}
+
+
+def settle(turn: Turn, call: ToolCall, *, failed: bool) -> str:
+    """Close the record of a call that has its result. Returns why it was refused, if it was."""
+    decision = turn.decisions.filter(tool_use_id=call.id).last()
+    if decision is None:
+        # The CLI turns away tools that it lacks, and inputs it finds invalid, before any hook.
+        refusal = policy.decide(call.name, call.input, _scope(turn)) if failed else None
+        if refusal:
+            _record(turn, call, Outcome.DENY, refusal, by_cli=True)
+        return refusal.summary if refusal else ""
+    if decision.is_writing:
+        sync_plan(turn)
+        turn.decisions.filter(pk=decision.pk).update(is_writing=False)
+    return decision.reason
+
+
+def sync_plan(turn: Turn) -> None:
+    plan_files.sync(turn.session.plans.get().pk)
+
+
+def _scope(turn: Turn) -> policy.Scope:
+    session = turn.session
+    worktree = session.task.workspace.folder
+    return policy.Scope(worktree, worktree / session.plan_file_path, own_tools=tools.registry)
+
+
+def _record(
+    turn: Turn, call: ToolCall, outcome: str, refusal: policy.Refusal | None, **flags: bool
+) -> None:
+    shown = {
+        name: limits.clip(value, LONGEST_VALUE) if isinstance(value, str) else value
+        for name, value in call.input.items()
+    }
+    turn.decisions.create(
+        tool_use_id=limits.clip(call.id, 200),
+        tool=limits.clip(call.name, 200),
+        input=limits.clip(json.dumps(shown, ensure_ascii=False), LONGEST_INPUT),
+        outcome=outcome,
+        reason=refusal.summary if refusal else "",
+        **flags,
+    )

@@ -1,0 +1,117 @@
+"""The guard's decision: a tool call and a scope go in, and a reason to refuse comes out."""
+
+import os
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+from workspaces import limits
+
+QUESTION = "AskUserQuestion"
+WRITES = ("Write", "Edit")
+SEARCHES = {"Glob": "pattern", "Grep": "glob"}  # and the argument that holds a path pattern
+SUBAGENTS = ("Agent", "Task")
+TO_DO = ("TaskCreate", "TaskUpdate", "TaskGet", "TaskList", "TodoWrite")
+
+WILDCARD = re.compile(r"[*?\[{]")
+# Going up, or an alternative in braces that starts afresh from the root or from home.
+ESCAPE = re.compile(r"(^|[/{,}\s])\.\.($|[/{,}\s])|[{,\s][/~]")
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Both paths are absolute, with no links in them."""
+
+    worktree: Path
+    plan: Path
+    own_tools: Collection[str] = ()
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """`summary` is for the chat. `reason` is for the model, and says what it may do instead."""
+
+    summary: str
+    reason: str
+
+
+def decide(
+    tool: str, arguments: dict[str, Any], scope: Scope, *, in_subagent: bool = False
+) -> Refusal | None:
+    """None if the call is allowed. Anything that is not known to be safe is refused."""
+    if tool in WRITES:
+        return _write(arguments, scope)
+    if tool == "Read":
+        return _read(arguments.get("file_path"), scope)
+    if tool in SEARCHES:
+        return _search(arguments.get("path") or ".", arguments.get(SEARCHES[tool]) or "", scope)
+    if tool in SUBAGENTS and arguments.get("isolation"):
+        return _refuse("it would make a worktree", "Start subagents without isolation.", scope)
+    if tool == QUESTION and in_subagent:
+        return Refusal(
+            "subagents cannot ask",
+            "A subagent cannot ask people. Put the question in your report to the main agent.",
+        )
+    if tool in (QUESTION, *SUBAGENTS, *TO_DO) or tool in scope.own_tools:
+        return None
+    return _refuse("planning is read-only", f"{tool[:100]} is not available.", scope)
+
+
+def _write(arguments: dict[str, Any], scope: Scope) -> Refusal | None:
+    path = _absolute(arguments.get("file_path"), scope)
+    if path is None or os.path.normpath(path) != str(scope.plan):
+        return _refuse("planning is read-only", "That file is not the plan.", scope)
+    if _places(path) != {scope.plan}:
+        return _refuse("the path has a link in it", "The plan's path has become a link.", scope)
+    text = arguments.get("content") or arguments.get("new_string") or ""
+    if len(str(text).encode(errors="replace")) > limits.PLAN.size:
+        return Refusal("the plan would be too large", limits.PLAN.message)
+    return None
+
+
+def _read(raw: Any, scope: Scope) -> Refusal | None:
+    path = _absolute(raw, scope)
+    if path and all(
+        place == scope.plan or place.is_relative_to(scope.worktree) for place in _places(path)
+    ):
+        return None
+    return _refuse("it is outside the repository", "That path is outside the repository.", scope)
+
+
+def _search(folder: Any, pattern: Any, scope: Scope) -> Refusal | None:
+    if refusal := _read(folder, scope):
+        return refusal
+    if not isinstance(pattern, str) or ESCAPE.search(pattern) or pattern.startswith("~"):
+        return _refuse(
+            "it could leave the repository", "Write patterns without `..` or `~`.", scope
+        )
+    # The search follows no link that a wildcard matches, but it does start from this prefix.
+    parts = Path(pattern).parts
+    prefix = takewhile(lambda part: not WILDCARD.search(part), parts)
+    return _read(os.path.join(folder, *prefix), scope)
+
+
+def _absolute(raw: Any, scope: Scope) -> str | None:
+    """None for what the CLI would read differently: it trims spaces and expands `~`."""
+    if not isinstance(raw, str) or not raw or len(raw) > 4096:
+        return None
+    if raw != raw.strip() or raw.startswith(("~", "\ufeff")) or "\0" in raw:
+        return None
+    return os.path.join(scope.worktree, raw)
+
+
+def _places(path: str) -> set[Path]:
+    """Where a path leads. `link/..` means one place to the CLI and another to the kernel."""
+    return {Path(os.path.realpath(path)), Path(os.path.realpath(os.path.normpath(path)))}
+
+
+def _refuse(summary: str, cause: str, scope: Scope) -> Refusal:
+    return Refusal(
+        summary,
+        f"{cause} This session is read-only. You may use Read, Glob and Grep inside "
+        f"{scope.worktree}, ask questions, and use banto's tools. The only file you may write is "
+        f"the plan, {scope.plan}. Describe any other change there instead of making it.",
+    )

@@ -1,0 +1,145 @@
+from pathlib import PurePosixPath
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from workspaces.models import Session, Task, Turn, User
+from workspaces.models.base import SharedRow
+
+
+class Plan(SharedRow):
+    """A markdown document. The file is its working copy, and its history is its revisions."""
+
+    class Status(models.TextChoices):
+        DRAFT = "draft"
+        REVIEW = "review", "In review"
+        APPROVED = "approved"
+        FINAL = "final"
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="plans")
+    owner = models.ForeignKey(User, models.PROTECT, related_name="+")
+    sessions = models.ManyToManyField(Session, blank=True, related_name="plans")
+    is_current = models.BooleanField(default=False)
+    status = models.CharField(max_length=20, choices=Status, default=Status.DRAFT)
+    title = models.CharField(max_length=600, blank=True)
+    latest = models.ForeignKey("Revision", models.SET_NULL, null=True, blank=True, related_name="+")
+    final = models.ForeignKey(
+        "Revision",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="The last revision to be finalized, which tickets follow.",
+    )
+
+    in_worktree = models.BooleanField(default=True, help_text="Else in its session's folder.")
+    path = models.CharField(
+        max_length=2000, blank=True, help_text="Blank until it has a file. It never changes."
+    )
+    on_disk = models.ForeignKey(
+        "Revision",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="What the file last held. If that is not the latest, a write is due.",
+    )
+    file_stamp = models.CharField(max_length=100, blank=True)
+    file_problem = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["task"], condition=Q(is_current=True), name="one_current_plan"
+            ),
+            models.UniqueConstraint(
+                fields=["task", "path"], condition=~Q(path=""), name="one_plan_a_file"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.title or f"Plan {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('plan', args=[self.task_id])}?plan={self.pk}"
+
+    @property
+    def head(self) -> "Revision":
+        """The latest revision. A plan is shown nowhere until it has one."""
+        assert self.latest is not None
+        return self.latest
+
+    @property
+    def file_name(self) -> str:
+        return PurePosixPath(self.path).name
+
+    @property
+    def is_final(self) -> bool:
+        return self.status == self.Status.FINAL
+
+    def lock(self) -> None:
+        """Reload under the task's lock, which orders every change to its plans."""
+        task = self.task
+        task.lock()
+        self.refresh_from_db()
+        self.task = task
+
+
+class Revision(models.Model):
+    """One settled state of a plan. Never changed once stored."""
+
+    class Source(models.TextChoices):
+        AGENT = "agent", "by the agent"
+        PERSON = "person", "by a person"
+        DISK = "disk", "edited on disk"
+        REPOSITORY = "repository", "from the repository"
+        BANTO = "banto", "by banto"
+
+    plan = models.ForeignKey(Plan, models.CASCADE, related_name="revisions")
+    number = models.PositiveIntegerField()
+    content = models.TextField()
+    source = models.CharField(max_length=20, choices=Source)
+    author = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    turn = models.ForeignKey(Turn, models.SET_NULL, null=True, blank=True, related_name="+")
+    note = models.CharField(max_length=300, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["plan", "number"], name="one_revision")]
+
+    def __str__(self) -> str:
+        return f"Revision {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("revision", args=[self.plan_id, self.number])
+
+
+class PlanCommit(models.Model):
+    """A revision that belongs on the task's branch. `sha` is blank until its node commits it."""
+
+    plan = models.ForeignKey(Plan, models.CASCADE, related_name="commits")
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="+")
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    message = models.TextField()
+    sha = models.CharField(max_length=64, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.sha or "Not committed yet"
+
+    @property
+    def is_pushed(self) -> bool:
+        pushed_at = self.plan.task.workspace.pushed_at
+        return bool(self.sha and pushed_at and pushed_at > self.created_at)
+
+    @property
+    def can_be_pushed(self) -> bool:
+        task = self.plan.task
+        is_possible = task.project.has_remote and not task.is_closed
+        return is_possible and not self.is_pushed and not task.workspace.push_wanted_by_id

@@ -1,0 +1,139 @@
+"""Keeping a plan's file and its revisions in step, on the node that holds the file."""
+
+from itertools import count
+from pathlib import Path
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from planning import document, revisions
+from planning.models import GuardDecision, Plan, PlanCommit, Revision
+from workspaces import files, limits, nodes
+from workspaces.errors import Refused
+from workspaces.git import commits
+from workspaces.models import Workspace
+
+MISSING = "The plan's file has been deleted or emptied. Its last revision is safe here."
+
+
+def on_this_node() -> QuerySet[Plan]:
+    """Plans whose files should be on this disk now."""
+    return (
+        Plan.objects.exclude(path="")
+        .filter(task__workspace__node=settings.NODE_ID)
+        .filter(task__workspace__state=Workspace.State.READY)
+        .select_related("task__workspace")
+    )
+
+
+def full_path(plan: Plan) -> Path:
+    return plan.task.workspace.folder / plan.path  # a path outside the worktree is absolute
+
+
+def give_path(plan: Plan, workspace: Workspace) -> None:
+    """Name the file after the minute and the branch, with a suffix if that name is taken."""
+    folder = plan.task.project.plan_folder
+    stem = f"{timezone.now():%Y-%m-%d-%H%M}-{workspace.branch.replace('/', '-')}"
+    taken = {f"{folder}/{name}" for name in files.names(workspace.folder, folder)}
+    taken |= set(plan.task.plans.values_list("path", flat=True))
+    paths = (f"{folder}/{stem}{'' if number == 1 else f'-{number}'}.md" for number in count(1))
+    plan.update(path=next(path for path in paths if path not in taken))
+
+
+def catch_up(plan: Plan) -> None:
+    """Notice, for the price of a stat, a change that no watcher saw."""
+    here = on_this_node().filter(pk=plan.pk).first()
+    if here and files.stamp(full_path(here)) != here.file_stamp:
+        sync(plan.pk)
+        plan.refresh_from_db()
+
+
+def sweep() -> None:
+    for plan in on_this_node():
+        if files.stamp(full_path(plan)) != plan.file_stamp:
+            sync(plan.pk)
+
+
+def sync(plan_id: int) -> None:
+    """Store the file if it has changed. Otherwise write the latest revision to it, if due."""
+    with nodes.lock(f"plan-{plan_id}"):
+        plan = on_this_node().filter(pk=plan_id).first()
+        if plan is None:
+            return
+        stamp = files.stamp(full_path(plan))
+        try:
+            problem = _reconcile(plan)
+        except Refused as refused:
+            problem = str(refused)
+        changed = problem != plan.file_problem
+        plan.update(file_stamp=stamp, file_problem=problem)
+        if changed:
+            revisions.announce(plan)
+
+
+def tend(workspace: Workspace) -> None:
+    """Give each plan its file, and make the commits that are due."""
+    for plan in workspace.task.plans.exclude(latest=None):
+        if not plan.path:
+            give_path(plan, workspace)
+        sync(plan.pk)
+    due = PlanCommit.objects.filter(plan__task=workspace.task, sha="")
+    for commit in due.select_related("plan", "revision", "author"):
+        commit.sha = commits.commit_file(
+            workspace.folder,
+            workspace.branch,
+            commit.plan.path,
+            commit.revision.content.encode(),
+            message=commit.message,
+            author=commit.author.git_identity,
+        )
+        commit.save(update_fields=["sha"])
+        revisions.announce(commit.plan)
+
+
+def _reconcile(plan: Plan) -> str:
+    """Returns what is wrong with the file, if anything."""
+    root, relative = _place(plan)
+    text = limits.PLAN.check(document.decode(files.read(root, relative, limit=limits.PLAN) or b""))
+    is_due = plan.on_disk_id != plan.latest_id
+    if plan.latest and text == plan.latest.content:
+        plan.update(on_disk=plan.latest)
+    # An editor empties a file before it fills it, so an empty one is never a revision.
+    elif text.strip() and not (plan.on_disk and text == plan.on_disk.content):
+        _store(plan, text)
+    elif is_due:
+        files.write(root, relative, plan.head.content.encode())
+        plan.update(on_disk=plan.latest)
+    elif plan.latest:
+        return MISSING
+    return ""
+
+
+@transaction.atomic
+def _store(plan: Plan, text: str) -> None:
+    plan.lock()
+    writes = GuardDecision.objects.filter(
+        is_writing=True, turn__ended_at=None, turn__session__plans=plan
+    )
+    write = writes.select_related("turn").first()
+    source = Revision.Source.DISK if plan.latest else Revision.Source.REPOSITORY
+    note = ""
+    if plan.on_disk and plan.on_disk_id != plan.latest_id:
+        note = (
+            f"The file changed before revision {plan.head.number} reached it, and lacks that edit."
+        )
+    revision = revisions.add(
+        plan,
+        text,
+        source=Revision.Source.AGENT if write else source,
+        turn=write.turn if write else None,
+        note=note,
+    )
+    plan.update(on_disk=revision)
+
+
+def _place(plan: Plan) -> tuple[Path, str]:
+    path = full_path(plan)
+    return (plan.task.workspace.folder, plan.path) if plan.in_worktree else (path.parent, path.name)

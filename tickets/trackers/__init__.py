@@ -1,0 +1,1 @@
+"""Where tickets are published. Each tracker is one module that implements `base.Tracker`."""

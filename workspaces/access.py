@@ -1,0 +1,62 @@
+"""The one place that decides who may see and do what.
+
+Pages, API and sockets look objects up here, so a stranger gets the same 404 from each. The
+functions that change things call `require_*` themselves, so no entry point can forget to.
+"""
+
+from typing import TypeVar
+
+from django.db.models import Model, QuerySet
+
+from workspaces.errors import Forbidden, NotFound
+from workspaces.models import Project, Role, Session, Task, User
+
+M = TypeVar("M", bound=Model)
+
+
+def projects_for(user: User) -> QuerySet[Project]:
+    if not user.is_active:
+        return Project.objects.none()
+    if user.is_superuser:
+        return Project.objects.all()
+    return Project.objects.filter(memberships__user=user)
+
+
+def tasks_for(user: User, *, with_deleted: bool = False) -> QuerySet[Task]:
+    tasks = Task.objects.filter(project__in=projects_for(user)).select_related("project")
+    return tasks if with_deleted else tasks.filter(deleted_at=None)
+
+
+def get_project(user: User, pk: int) -> Project:
+    return one(projects_for(user), pk)
+
+
+def get_task(user: User, pk: int, *, with_deleted: bool = False) -> Task:
+    return one(tasks_for(user, with_deleted=with_deleted), pk)
+
+
+def get_session(user: User, pk: int) -> Session:
+    return one(Session.objects.filter(task__in=tasks_for(user)).select_related("task__project"), pk)
+
+
+def one(visible: QuerySet[M], pk: int | str) -> M:
+    """The row with this id among those already narrowed to what the person may see."""
+    found = visible.filter(pk=pk).first() if str(pk).isdecimal() and len(str(pk)) < 19 else None
+    if found is None:
+        name = visible.model._meta.verbose_name
+        raise NotFound(f"There is no such {name}, or you have no access to it.")
+    return found
+
+
+def is_developer(user: User, project: Project) -> bool:
+    return user.is_superuser or project.memberships.filter(user=user, role=Role.DEVELOPER).exists()
+
+
+def require_developer(user: User, project: Project) -> None:
+    if not is_developer(user, project):
+        raise Forbidden("Only this project's developers can do that. Ask an admin for the role.")
+
+
+def require_admin(user: User) -> None:
+    if not user.is_superuser:
+        raise Forbidden("Only an admin can do that.")

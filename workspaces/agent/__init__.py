@@ -1,0 +1,1 @@
+"""Sessions, and the runs that host the Claude Code CLI for them."""

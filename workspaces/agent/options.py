@@ -1,0 +1,117 @@
+"""The options that the CLI starts with. docs/security.md says what each one is for."""
+
+import json
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from asgiref.sync import sync_to_async
+from claude_agent_sdk import (
+    ClaudeAgentOptions,
+    PermissionResultDeny,
+    SdkMcpTool,
+    ToolPermissionContext,
+    create_sdk_mcp_server,
+)
+
+from workspaces import limits
+from workspaces.agent import tools, turns
+from workspaces.agent.process import CliProcess, operator_settings
+from workspaces.agent.workflows import ToolPolicy
+from workspaces.errors import Refused
+from workspaces.models import Turn, Workspace
+
+logger = logging.getLogger(__name__)
+
+# Longer than the database's busy time-out, so that a slow decision is still a decision.
+HOOK_SECONDS = 30
+# The CLI puts a longer result in a file, which the guard would not let the agent read.
+LONGEST_TOOL_RESULT = 40_000
+
+
+def build(
+    turn: Turn,
+    workspace: Workspace,
+    *,
+    policy: ToolPolicy,
+    system_prompt: str,
+    process: CliProcess,
+    stderr: Callable[[str], None],
+) -> ClaudeAgentOptions:
+    session = turn.session
+    # In a file, because an argument is limited in length and visible to every local user.
+    prompt_file = session.folder / "system-prompt.md"
+    prompt_file.write_text(system_prompt, encoding="utf-8")
+    own_tools = [_as_mcp(tool, turn) for tool in tools.registry.values()]
+    return ClaudeAgentOptions(
+        cli_path=process.script,
+        cwd=workspace.folder,
+        env=process.environment(turns.mint_token(turn)),
+        stderr=stderr,
+        model=session.task.project.model or None,
+        resume=session.conversation_id or None,
+        system_prompt={"type": "preset", "preset": "claude_code"},
+        settings=json.dumps(_settings(policy, workspace.node.hook_url)),
+        setting_sources=[],
+        tools=list(policy.tools),
+        disallowed_tools=list(policy.disallowed_tools),
+        add_dirs=list(policy.extra_folders),
+        mcp_servers={tools.SERVER: create_sdk_mcp_server(tools.SERVER, tools=own_tools)},
+        strict_mcp_config=True,
+        permission_mode="default",
+        can_use_tool=_deny,
+        verbatim_prompts=True,
+        include_partial_messages=True,
+        max_buffer_size=64 * limits.MIB,
+        extra_args={
+            "restricted": None,
+            "replay-user-messages": None,
+            "append-system-prompt-file": str(prompt_file),
+            "system-prompt-snapshot": "off",
+        },
+    )
+
+
+def _settings(policy: ToolPolicy, server_url: str) -> dict[str, Any]:
+    """One value of the wrong type makes the CLI drop all of this silently."""
+
+    def hook(path: str) -> dict[str, Any]:
+        return {
+            "type": "http",
+            "url": server_url + path,
+            "timeout": HOOK_SECONDS,
+            "onFailure": "block",
+            "headers": {"Authorization": "Bearer $BANTO_HOOK_TOKEN"},
+            "allowedEnvVars": ["BANTO_HOOK_TOKEN"],
+        }
+
+    settings: dict[str, Any] = {
+        "hooks": {
+            event: [{"matcher": "*", "hooks": [hook(path)]}] for event, path in policy.hooks.items()
+        }
+    }
+    if isinstance(helper := operator_settings().get("apiKeyHelper"), str):
+        settings["apiKeyHelper"] = helper
+    return settings
+
+
+async def _deny(
+    name: str, arguments: dict[str, Any], context: ToolPermissionContext
+) -> PermissionResultDeny:
+    """The CLI asks here only about a call that the hook has not allowed."""
+    return PermissionResultDeny(message=f"{name} was refused: banto's guard did not allow it.")
+
+
+def _as_mcp(tool: tools.AgentTool, turn: Turn) -> SdkMcpTool[Any]:
+    async def handle(arguments: dict[str, Any]) -> dict[str, Any]:
+        try:
+            text, failed = await sync_to_async(tool.run)(turn, arguments), False
+        except Refused as refused:
+            text, failed = str(refused), True
+        except Exception:
+            logger.exception("The agent tool %s failed", tool.name)
+            text, failed = "The tool failed inside banto.", True
+        content = [{"type": "text", "text": limits.clip(text, LONGEST_TOOL_RESULT)}]
+        return {"content": content, "is_error": failed}
+
+    return SdkMcpTool(tool.name, tool.description, tool.schema, handle)

@@ -1,0 +1,72 @@
+"""The CLI's process: how it is started, and how it is ended."""
+
+import json
+import os
+import shlex
+import shutil
+import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import claude_agent_sdk
+
+from workspaces.agent import launcher
+from workspaces.errors import Refused
+
+
+class CliProcess:
+    def __init__(self, folder: Path) -> None:
+        self.script = folder / "launch"
+        self.pid_file = folder / "pid"
+        command = shlex.join([sys.executable, "-I", "-S", launcher.__file__])
+        self.script.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+        self.script.chmod(0o700)
+        self.pid_file.unlink(missing_ok=True)
+
+    def environment(self, hook_token: str) -> dict[str, str]:
+        """What is added to the server's variables. The launcher then filters them all."""
+        own = operator_settings().get("env")
+        variables = {
+            name: str(value)
+            for name, value in (own.items() if isinstance(own, dict) else ())
+            if launcher.is_allowed(name)
+        }
+        merged = {**os.environ, **variables}
+        direct = [merged.get("NO_PROXY") or merged.get("no_proxy"), "127.0.0.1"]
+        no_proxy = ",".join(filter(None, direct))
+        return variables | {
+            "NO_PROXY": no_proxy,
+            "no_proxy": no_proxy,
+            # A subagent in the background would outlive its turn.
+            "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
+            "DISABLE_AUTOUPDATER": "1",
+            "BANTO_HOOK_TOKEN": hook_token,
+            "BANTO_CLI": str(_cli_path()),
+            "BANTO_PID_FILE": str(self.pid_file),
+        }
+
+    def kill(self) -> None:
+        """End the CLI and every child that it left in its group."""
+        with suppress(FileNotFoundError, ValueError, ProcessLookupError, PermissionError):
+            pid = int(self.pid_file.read_text())
+            self.pid_file.unlink()
+            os.killpg(pid, signal.SIGKILL)
+
+
+def operator_settings() -> dict[str, Any]:
+    """The server user's own Claude Code settings. Sessions take only credentials from them."""
+    folder = os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude"
+    try:
+        found = json.loads(Path(folder, "settings.json").read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return found if isinstance(found, dict) else {}
+
+
+def _cli_path() -> Path:
+    bundled = Path(claude_agent_sdk.__file__).parent / "_bundled" / "claude"
+    if found := bundled if bundled.exists() else shutil.which("claude"):
+        return Path(found)
+    raise Refused("Claude Code is not bundled for this platform. Install it so that it is on PATH.")

@@ -1,0 +1,111 @@
+"""A run: the job that hosts the CLI for one turn of a session."""
+
+import logging
+from collections import deque
+from pathlib import Path
+
+from asgiref.sync import async_to_sync
+from claude_agent_sdk import ClaudeSDKError
+from django.conf import settings
+
+from workspaces import tending
+from workspaces.agent import failures, options, prompts, turns, workflows
+from workspaces.agent.conversation import Conversation, ConversationLost
+from workspaces.agent.process import CliProcess
+from workspaces.agent.receipts import Receipt
+from workspaces.agent.recorder import Recorder
+from workspaces.errors import Refused
+from workspaces.models import Message, Turn, Workspace
+
+logger = logging.getLogger(__name__)
+
+FRESH_START = "The earlier conversation could not go on, so a fresh one started from the plan."
+
+
+def run(session_id: int) -> None:
+    turn = turns.claim(session_id)
+    if turn is None:
+        return
+    error = failures.UNEXPECTED
+    try:
+        error = Run(turn).host()
+    except Refused as refused:
+        error = str(refused)
+    except Exception:
+        logger.exception("Turn %s failed", turn.pk)
+    finally:
+        turns.release(turn, error=error)
+
+
+class Run:
+    def __init__(self, turn: Turn) -> None:
+        self.turn, self.session = turn, turn.session
+        self.workflow = workflows.get(self.session.workflow)
+        self.workspace: Workspace = self.session.task.workspace
+
+    def host(self) -> str:
+        """Returns why the turn failed, or an empty string."""
+        folder = Path(settings.DATA_DIR, "sessions", str(self.session.pk))
+        folder.mkdir(parents=True, exist_ok=True)
+        self.session.update(directory=str(folder))
+        tending.bring_up_to_date(self.workspace)
+        policy = self.workflow.prepare(self.turn, self.workspace)
+        receipt = Receipt(self.turn, self.workspace)
+        try:
+            return self._converse(policy, may_start_afresh=True)
+        except ConversationLost:
+            self.session.update(conversation_id="", conversation_cost=0)
+            self._note(FRESH_START)
+            return self._converse(policy, may_start_afresh=False)
+        finally:
+            self.workflow.finish(self.turn)
+            receipt.write()
+
+    def _converse(self, policy: workflows.ToolPolicy, *, may_start_afresh: bool) -> str:
+        prompt = prompts.for_turn(self.turn, self.workflow)
+        recorder = Recorder(self.turn, self.workflow, self.workspace.folder)
+        stderr: deque[str] = deque(maxlen=5)
+        finished = not recorder.should_stop() and self._exchange(prompt, policy, recorder, stderr)
+
+        if recorder.was_stopped:
+            self._note("Stopped.")
+            return ""
+        if recorder.context_is_full:
+            if not may_start_afresh:
+                self.session.update(conversation_id="")
+                return failures.CONTEXT_FULL
+            self.turn.messages.filter(role=Message.Role.USER).update(delivered_at=None)
+            raise ConversationLost
+        if recorder.was_cut_short:
+            return turns.INTERRUPTED
+        return recorder.failure or ("" if finished else failures.from_exit("\n".join(stderr)))
+
+    def _exchange(
+        self,
+        prompt: list[str],
+        policy: workflows.ToolPolicy,
+        recorder: Recorder,
+        stderr: deque[str],
+    ) -> bool:
+        process = CliProcess(self.session.folder)
+        cli_options = options.build(
+            self.turn,
+            self.workspace,
+            policy=policy,
+            system_prompt=self.workflow.system_prompt(self.turn, self.workspace),
+            process=process,
+            stderr=stderr.append,
+        )
+        self.turn.update(activity="Starting the agent", hooks_loaded=False)
+        try:
+            # Not asyncio.run: this way database calls come back to the job's own thread.
+            return async_to_sync(Conversation(cli_options, process, recorder).hold)(prompt)
+        except ClaudeSDKError as error:
+            logger.warning("Claude Code ended in turn %s: %s", self.turn.pk, error)
+            return False
+        finally:
+            process.kill()
+            recorder.close()
+
+    def _note(self, text: str) -> None:
+        self.session.messages.create(turn=self.turn, role=Message.Role.NOTICE, text=text)

@@ -1,0 +1,154 @@
+"""What people do to sessions. Each act is a row first and a job second."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+from django.utils import timezone
+
+from workspaces import access, events, limits, nodes, tending
+from workspaces.agent import workflows
+from workspaces.errors import Conflict, Refused
+from workspaces.git.repositories import check_branch_name
+from workspaces.models import Message, Question, Session, Task, Turn, User
+
+Status = Session.Status
+
+
+def open_session(task: Task) -> Session | None:
+    return task.sessions.exclude(status=Status.ARCHIVED).first()
+
+
+def start(
+    task: Task,
+    *,
+    by: User,
+    workflow: str,
+    prompt: str,
+    start_branch: str = "",
+    choices: Mapping[str, str] | None = None,
+) -> Session:
+    """Start a session. With no prompt, the task's own words are the first message."""
+    access.require_developer(by, task.project)
+    chosen = workflows.get(workflow)
+    text = _clean(prompt if prompt.strip() else f"{task.title}\n\n{task.description}".strip())
+    if start_branch:
+        check_branch_name(start_branch)
+    with transaction.atomic():
+        task.lock()
+        if task.is_closed:
+            raise Conflict("This task is done. Reopen it to start a session.")
+        if task.sessions.filter(status__in=Session.BUSY).exists():
+            raise Conflict("The agent is working on this task. Wait for it, or stop it first.")
+        archive_open_session(task)
+        tending.need_workspace(task, start_branch=start_branch)
+        session = Session.objects.create(task=task, workflow=chosen.key, started_by=by)
+        chosen.begin(session, choices or {})
+        session.messages.create(role=Message.Role.USER, author=by, text=text)
+        set_status(session, Status.QUEUED)
+    return session
+
+
+@transaction.atomic
+def send(session: Session, *, by: User, text: str) -> Message:
+    """Queue a message. While the agent waits on a question, the message is the answer."""
+    text = _clean(text)
+    _lock_open(session)
+    message = session.messages.create(role=Message.Role.USER, author=by, text=text)
+    if question := session.pending:
+        message.turn, message.delivered_at = question.message.turn, timezone.now()
+        message.save()
+        _record_answer(question, by=by, answers=dict.fromkeys(question.asked, text))
+    if session.is_busy:
+        events.publish(session.task, "chat.changed", board=False, sessionId=session.pk)
+    else:
+        set_status(session, Status.QUEUED)
+    return message
+
+
+@transaction.atomic
+def answer(
+    session: Session, *, by: User, answers: Mapping[str, str], question_id: int | None = None
+) -> None:
+    _lock_open(session)
+    question = session.pending
+    if question is None or question_id not in (None, question.pk):
+        raise Conflict("That question has already been answered.")
+    if unanswered := [asked for asked in question.asked if not answers.get(asked, "").strip()]:
+        raise Refused(f"Choose or write an answer to “{unanswered[0]}”")
+    cleaned = {asked: limits.PROMPT.check(answers[asked]) for asked in question.asked}
+    _record_answer(question, by=by, answers=cleaned)
+    set_status(session, Status.QUEUED)
+
+
+@transaction.atomic
+def retry(session: Session, *, by: User) -> None:
+    """Go on after a failure or a stop, with nothing typed again."""
+    _lock_open(session)
+    if session.status not in (Status.FAILED, Status.IDLE):
+        return
+    if not session.undelivered.exists() and not session.undelivered_answer:
+        session.messages.create(role=Message.Role.USER, author=by, text="Please continue.")
+    set_status(session, Status.QUEUED)
+
+
+@transaction.atomic
+def stop(session: Session, *, by: User) -> None:
+    """End the running turn. Harmless when there is none."""
+    access.require_developer(by, session.task.project)
+    lock(session)
+    if session.status == Status.QUEUED:
+        set_status(session, Status.IDLE)
+    elif _request_stop(session):
+        events.publish(session.task, "chat.changed", board=False, sessionId=session.pk)
+
+
+@transaction.atomic
+def archive(session: Session, *, by: User) -> None:
+    access.require_developer(by, session.task.project)
+    lock(session)
+    if not session.is_archived:
+        archive_open_session(session.task)
+        session.refresh_from_db()
+
+
+def archive_open_session(task: Task) -> None:
+    if session := open_session(task):
+        _request_stop(session)
+        set_status(session, Status.ARCHIVED)
+
+
+def lock(session: Session) -> None:
+    """Reload under the task's lock, which orders every change to its sessions."""
+    session.task.lock()
+    session.refresh_from_db(fields=["status", "error"])
+
+
+def set_status(session: Session, status: Session.Status, *, error: str = "") -> None:
+    session.status, session.error, session.active_at = status, error, timezone.now()
+    session.save(update_fields=["status", "error", "active_at"])
+    events.publish(session.task, "session.changed", sessionId=session.pk, status=str(status))
+    if status == Status.QUEUED:
+        node_id = session.task.workspace.node_id
+        nodes.enqueue("workspaces.jobs.run_session", session.pk, node_id=node_id)
+
+
+def _lock_open(session: Session) -> None:
+    lock(session)
+    if session.is_archived:
+        raise Conflict("This session has ended. Start a new one to go on.")
+
+
+def _request_stop(session: Session) -> bool:
+    running = Turn.objects.filter(session=session, ended_at=None)
+    return bool(running.update(stop_requested=True))
+
+
+def _record_answer(question: Question, *, by: User, answers: dict[str, str]) -> None:
+    question.answers, question.answered_by, question.answered_at = answers, by, timezone.now()
+    question.save()
+
+
+def _clean(text: str) -> str:
+    if not text.strip():
+        raise Refused("Write a message first.")
+    return limits.PROMPT.check(text)

@@ -1,0 +1,75 @@
+"""A stretch of a session's chat, arranged for display."""
+
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from workspaces.models import Message, Session, Turn
+
+PAGE = 15  # turns
+
+
+@dataclass
+class Block:
+    """One person's message, or all that the agent did between two of those."""
+
+    turn: Turn | None
+    messages: list[Message]
+
+    @property
+    def first(self) -> Message:
+        return self.messages[0]
+
+    @property
+    def runs(self) -> list[tuple[str, list[Message]]]:
+        """Neighbours of one role together, so that tool calls make one list."""
+        return [(role, list(run)) for role, run in groupby(self.messages, lambda m: m.role)]
+
+
+@dataclass
+class Transcript:
+    """`settled` will not change again, so a live page fetches only from `live_from` on."""
+
+    session: Session
+    start: int
+    settled: list[Block] = field(default_factory=list)
+    live: list[Block] = field(default_factory=list)
+    queued: list[Block] = field(default_factory=list)
+    live_from: int = 0
+    running: Turn | None = None
+    has_earlier: bool = False
+    is_held: bool = False
+
+
+def load(session: Session, *, start: int | None = None, before: int | None = None) -> Transcript:
+    """The turns from `start` on, or the page of turns that ends at `before` or at the present."""
+    turns = session.turns.all() if before is None else session.turns.filter(pk__lt=before)
+    shown = list(turns.filter(pk__gte=start) if start is not None else turns.order_by("-pk")[:PAGE])
+    shown.sort(key=lambda turn: turn.pk)
+    transcript = Transcript(session, start=shown[0].pk if start is None and shown else start or 0)
+    transcript.has_earlier = start is None and turns.filter(pk__lt=transcript.start).exists()
+
+    rows = session.messages.select_related("author", "question__answered_by")
+    by_turn: dict[int | None, list[Message]] = {}
+    for message in rows.filter(turn__in=shown):
+        by_turn.setdefault(message.turn_id, []).append(message)
+    for turn in shown:
+        is_live = before is None and turn is shown[-1]
+        blocks = transcript.live if is_live else transcript.settled
+        blocks += _blocks(turn, by_turn.get(turn.pk, []))
+    if before is None:
+        transcript.queued = _blocks(None, list(rows.filter(turn=None)))
+        transcript.live_from = shown[-1].pk if shown else transcript.start
+        transcript.running = next((turn for turn in shown if turn.ended_at is None), None)
+        transcript.is_held = session.status == Session.Status.IDLE and (
+            session.undelivered.exists() or session.undelivered_answer is not None
+        )
+    return transcript
+
+
+def _blocks(turn: Turn | None, messages: list[Message]) -> list[Block]:
+    blocks: list[Block] = []
+    for message in messages:
+        if not blocks or Message.Role.USER in (message.role, blocks[-1].first.role):
+            blocks.append(Block(turn, []))
+        blocks[-1].messages.append(message)
+    return blocks

@@ -1,0 +1,92 @@
+"""Claiming a session for one turn, and releasing it."""
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from workspaces import crypto, nodes, tending
+from workspaces.agent import sessions
+from workspaces.models import Node, Session, Turn
+
+Status = Session.Status
+
+INTERRUPTED = "banto was stopped during this turn. Nothing is lost: retry to go on."
+
+
+@transaction.atomic
+def claim(session_id: int) -> Turn | None:
+    """A new turn, if the session is still queued and this node has room for another agent."""
+    Node.objects.select_for_update().get(pk=settings.NODE_ID)  # one claim at a time
+    session = Session.objects.select_related("task__project").get(pk=session_id)
+    sessions.lock(session)
+    running = _running_here()
+    if (
+        session.status != Status.QUEUED
+        or nodes.stopping.is_set()
+        or running.count() >= settings.MAX_AGENTS
+        or running.filter(session__task=session.task).exists()
+    ):
+        return None
+    turn = Turn.objects.create(session=session, activity="Preparing the worktree")
+    # An answer resumes the turn that asked, and a prompt sent with it would be an error.
+    if not session.undelivered_answer:
+        session.undelivered.update(turn=turn)
+    sessions.set_status(session, Status.RUNNING)
+    return turn
+
+
+def mint_token(turn: Turn) -> str:
+    """The token with which this turn's CLI calls the hooks. It opens nothing else."""
+    token = crypto.new_token("hook")
+    turn.update(token_digest=crypto.digest(token))
+    return token
+
+
+def for_token(token: str) -> Turn | None:
+    running = Turn.objects.filter(token_digest=crypto.digest(token), ended_at=None)
+    return running.select_related("session__task__workspace").first()
+
+
+@transaction.atomic
+def release(turn: Turn, *, error: str = "") -> None:
+    session = turn.session
+    sessions.lock(session)
+    turn.update(ended_at=timezone.now(), token_digest="", activity="", error=error)
+    if session.is_archived:
+        sessions.set_status(session, Status.ARCHIVED)
+        if session.task.is_closed:
+            tending.request(session.task)
+    elif session.questions.filter(answered_at=None).exists():
+        sessions.set_status(session, Status.WAITING)
+    elif _should_go_on(turn):
+        sessions.set_status(session, Status.QUEUED)
+    else:
+        sessions.set_status(session, Status.FAILED if error else Status.IDLE, error=error)
+    start_queued()
+
+
+def start_queued() -> None:
+    """Nudge as many of this node's queued sessions as there is room for, oldest first."""
+    room = max(0, settings.MAX_AGENTS - _running_here().count())
+    queued = Session.objects.filter(status=Status.QUEUED, task__workspace__node=settings.NODE_ID)
+    for session_id in queued.order_by("active_at").values_list("pk", flat=True)[:room]:
+        nodes.enqueue("workspaces.jobs.run_session", session_id, node_id=settings.NODE_ID)
+
+
+def recover() -> None:
+    """At start-up, end the turns that died with the last process."""
+    for turn in _running_here().select_related("session__task"):
+        release(turn, error=INTERRUPTED)
+
+
+def _should_go_on(turn: Turn) -> bool:
+    session = turn.session
+    if turn.error == INTERRUPTED:
+        return session.undelivered.exists() or session.undelivered_answer is not None
+    # What a failed or stopped turn did not deliver waits for a person, or it would loop.
+    return not turn.error and session.undelivered.filter(turn=None).exists()
+
+
+def _running_here() -> QuerySet[Turn]:
+    return Turn.objects.filter(ended_at=None, session__task__workspace__node=settings.NODE_ID)

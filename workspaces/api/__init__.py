@@ -1,0 +1,1 @@
+"""The JSON routes for projects, tasks and sessions."""

@@ -1,0 +1,36 @@
+"""What the routes of every app share: camelCase keys, and lists as `{items, count}`."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from django.db.models import Model, QuerySet
+from ninja import Router
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic.alias_generators import to_camel
+
+T = TypeVar("T")
+M = TypeVar("M", bound=Model)
+
+
+class Schema(BaseModel):
+    model_config = ConfigDict(
+        alias_generator=to_camel, validate_by_name=True, validate_by_alias=True
+    )
+
+
+class Page(Schema, Generic[T]):
+    items: list[T]
+    count: int
+
+
+class Paging(Schema):
+    limit: int = Field(250, ge=1, le=1000)
+    offset: int = Field(0, ge=0, le=2**31)
+
+    def of(self, rows: QuerySet[M], show: Callable[[M], T]) -> dict[str, Any]:
+        wanted = rows[self.offset : self.offset + self.limit]
+        return {"items": [show(row) for row in wanted], "count": rows.count()}
+
+
+def new_router(tag: str) -> Router:
+    return Router(tags=[tag], by_alias=True)

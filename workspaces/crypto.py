@@ -1,0 +1,42 @@
+"""Tokens are stored hashed. Credentials that banto must send on are stored encrypted."""
+
+import base64
+import hashlib
+import secrets
+
+from cryptography.fernet import Fernet, InvalidToken
+from django.utils.crypto import salted_hmac
+
+from workspaces.errors import Refused
+
+
+def new_token(prefix: str) -> str:
+    return f"{prefix}_{secrets.token_urlsafe(32)}"
+
+
+def digest(token: str) -> str:
+    # A token is 256 random bits, so a slow hash would add nothing.
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def derive(purpose: str) -> bytes:
+    """A key for one purpose, from the installation's secret key."""
+    return salted_hmac(f"banto.{purpose}", "", algorithm="sha256").digest()
+
+
+def encrypt(secret: str) -> str:
+    return _fernet().encrypt(secret.encode()).decode() if secret else ""
+
+
+def decrypt(stored: str) -> str:
+    try:
+        return _fernet().decrypt(stored).decode() if stored else ""
+    except InvalidToken:
+        raise Refused(
+            "The stored token cannot be read, because BANTO_SECRET_KEY has changed. "
+            "Enter it again in the project's settings."
+        ) from None
+
+
+def _fernet() -> Fernet:
+    return Fernet(base64.urlsafe_b64encode(derive("credentials")))

@@ -1,0 +1,46 @@
+"""Telling open pages what changed. An event is only a hint: the page then fetches the truth."""
+
+import logging
+from typing import Any
+
+from asgiref.sync import async_to_sync
+from channels.layers import get_channel_layer
+from django.db import transaction
+
+from workspaces.models import Task
+
+logger = logging.getLogger(__name__)
+
+EVERYONE = "everyone"
+
+
+def task_group(task_id: int) -> str:
+    return f"task.{task_id}"
+
+
+def project_group(project_id: int) -> str:
+    return f"project.{project_id}"
+
+
+def publish(task: Task, kind: str, *, board: bool = True, **fields: Any) -> None:
+    """Send an event to the task's pages and, unless `board` is false, to its board."""
+    message = {"type": "hint", "event": {"type": kind, "taskId": task.pk, **fields}}
+    _send_on_commit(task_group(task.pk), message)
+    if board:
+        _send_on_commit(project_group(task.project_id), message)
+
+
+def recheck_access(**signal_arguments: Any) -> None:
+    """Make every open socket prove again that its person may listen."""
+    _send_on_commit(EVERYONE, {"type": "recheck"})
+
+
+def _send_on_commit(group: str, message: dict[str, Any]) -> None:
+    def send() -> None:
+        try:
+            if layer := get_channel_layer():
+                async_to_sync(layer.group_send)(group, message)
+        except Exception:
+            logger.exception("Could not send an event to %s", group)
+
+    transaction.on_commit(send)

@@ -1,0 +1,1 @@
+"""Everything banto does with git. Plain functions over paths, with no models."""

@@ -1,0 +1,39 @@
+"""Celery's entry points into this app."""
+
+import logging
+
+from celery import shared_task
+
+from workspaces import checkouts, plugins, tending
+from workspaces.git import repositories
+from workspaces.models import Project
+
+logger = logging.getLogger(__name__)
+
+
+@shared_task
+def run_session(session_id: int) -> None:
+    # The SDK takes a second and tens of megabytes to import, which an idle server is spared.
+    from workspaces.agent.run import run
+
+    run(session_id)
+
+
+@shared_task
+def tend(workspace_id: int) -> None:
+    tending.tend(workspace_id)
+
+
+@shared_task(ignore_result=False)
+def list_branches(project_id: int) -> list[str]:
+    return repositories.branches(checkouts.repository_of(Project.objects.get(pk=project_id)))
+
+
+@shared_task
+def sweep() -> None:
+    """Every few seconds on each node: catch up with whatever a lost job or event left behind."""
+    for step in plugins.on_sweep:
+        try:
+            step()
+        except Exception:
+            logger.exception("A step of the sweep failed")

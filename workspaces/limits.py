@@ -1,0 +1,59 @@
+"""Size limits, and the checks that every piece of incoming text goes through."""
+
+from dataclasses import dataclass
+
+from workspaces.errors import Refused, TooLarge
+
+KIB = 1024
+MIB = 1024 * KIB
+
+
+@dataclass(frozen=True)
+class Limit:
+    what: str
+    size: int
+
+    @property
+    def message(self) -> str:
+        amount = f"{self.size // MIB} MiB" if self.size >= MIB else f"{self.size // KIB} KiB"
+        return f"{self.what} can be at most {amount}. Shorten it, or split it into parts."
+
+    def check(self, text: str) -> str:
+        """The text with plain line endings, or a refusal."""
+        text = _storable(text, self.what).replace("\r\n", "\n")
+        if len(text.encode()) > self.size:
+            raise TooLarge(self.message)
+        return text
+
+
+PLAN = Limit("A plan", 2 * MIB)
+PROMPT = Limit("A prompt", 512 * KIB)
+DESCRIPTION = Limit("A description", 64 * KIB)
+REQUEST = Limit("A request", 10 * MIB)
+TICKETS_PER_PLAN = 250
+
+
+def one_line(text: str, what: str, *, longest: int, required: bool = True) -> str:
+    line = " ".join(part.strip() for part in _storable(text, what).strip().splitlines())
+    if required and not line:
+        raise Refused(f"{what} cannot be empty.")
+    if len(line) > longest:
+        raise Refused(f"{what} can be at most {longest} characters; this one has {len(line)}.")
+    return line
+
+
+def clip(text: str, longest: int) -> str:
+    """Text from a program or a model, made safe to store and cut to size."""
+    if len(text) > longest:
+        text = f"{text[:longest]}… ({len(text) - longest:,} more characters)"
+    return text.replace("\0", "\ufffd").encode(errors="replace").decode()
+
+
+def _storable(text: str, what: str) -> str:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise Refused(f"{what} holds a broken Unicode character. Remove it.") from None
+    if "\0" in text:
+        raise Refused(f"{what} holds a NUL character. It must be plain text.")
+    return text

@@ -1,0 +1,82 @@
+"""The configured parser. Its output is safe to put in a page, whatever went in."""
+
+import re
+from collections import Counter
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
+from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
+
+from workspaces.markdown import code, front_matter, links, raw_html
+
+# Keeps a heading such as "Main" from taking an id that the page uses.
+HEADING_PREFIX = "h-"
+
+
+def lines_of(text: str) -> list[str]:
+    """Lines as the parser counts them. `str.splitlines` also breaks at form feeds and more."""
+    return text.removesuffix("\n").split("\n")
+
+
+def parse(text: str) -> list[Token]:
+    return _parser.parse(text, {"document": True})
+
+
+def render(text: str, *, document: bool = False) -> str:
+    """HTML. A `document` also gets heading ids, and each block names its source lines."""
+    html: str = _parser.render(text, {"document": document})
+    return html
+
+
+def plain_text(inline: Token) -> str:
+    kinds = {"text", "code_inline", "image"}
+    parts = (
+        " " if child.type == "softbreak" else child.content if child.type in kinds else ""
+        for child in inline.children or ()
+    )
+    return "".join(parts).strip()
+
+
+def _annotate(state: StateCore) -> None:
+    seen: Counter[str] = Counter()
+    for index, token in enumerate(state.tokens):
+        # The Content-Security-Policy allows no style attribute.
+        if style := token.attrs.pop("style", None):
+            token.attrSet("class", str(style).replace("text-align:", "align-"))
+        if not state.env.get("document"):
+            continue
+        if token.map and token.nesting >= 0 and token.type != "inline":
+            token.attrSet("data-lines", f"{token.map[0] + 1}-{token.map[1]}")
+        if token.type == "heading_open":
+            text = plain_text(state.tokens[index + 1])
+            slug = re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-")
+            anchor = f"{slug}-{seen[slug]}" if seen[slug] else slug
+            seen[slug] += 1
+            token.meta |= {"text": text, "anchor": HEADING_PREFIX + anchor}
+            token.attrSet("id", HEADING_PREFIX + anchor)
+
+
+def _table_open(renderer: Any, tokens: list[Token], index: int, *args: Any) -> str:
+    return f'<div class="table-scroll" tabindex="0">{renderer.renderToken(tokens, index, *args)}'
+
+
+def _table_close(renderer: Any, tokens: list[Token], index: int, *args: Any) -> str:
+    return "</table></div>\n"
+
+
+def _build() -> MarkdownIt:
+    # linkify is off because it takes setup.py for an address.
+    parser = MarkdownIt("gfm-like2", {"linkify": False, "maxNesting": 100})
+    parser.use(gfm_autolink_plugin).use(footnote_plugin, inline=False)
+    parser.use(front_matter.plugin).use(raw_html.plugin).use(code.plugin)
+    parser.use(links.plugin, heading_prefix=HEADING_PREFIX)
+    parser.core.ruler.push("annotate", _annotate)
+    parser.add_render_rule("table_open", _table_open)
+    parser.add_render_rule("table_close", _table_close)
+    return parser
+
+
+_parser = _build()

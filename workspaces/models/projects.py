@@ -1,0 +1,71 @@
+import uuid
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from workspaces import crypto
+from workspaces.git.remotes import github_host
+from workspaces.git.wrapper import Credential
+from workspaces.models.nodes import Node
+from workspaces.models.people import User
+
+
+class Role(models.TextChoices):
+    REVIEWER = "reviewer"
+    DEVELOPER = "developer"
+
+
+class Project(models.Model):
+    uid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
+    name = models.CharField(max_length=100)
+    key = models.CharField(max_length=10, unique=True, help_text="The BIL in BIL-42.")
+    repository = models.CharField(max_length=2000, help_text="A path, or a URL to clone.")
+    is_clone = models.BooleanField(help_text="Whether banto keeps its own copy of the repository.")
+    node = models.ForeignKey(Node, models.PROTECT, related_name="projects")
+    base_branch = models.CharField(max_length=255)
+    has_remote = models.BooleanField(default=False)
+    plan_folder = models.CharField(max_length=200, default="planning")
+    model = models.CharField(max_length=200, blank=True)
+    github_repository = models.CharField(max_length=200, blank=True)
+    encrypted_token = models.TextField(blank=True, editable=False)
+    last_task_number = models.PositiveIntegerField(default=0, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("board", args=[self.pk])
+
+    @property
+    def git_dir(self) -> Path:
+        """Where this node finds the repository."""
+        if self.is_clone:
+            return Path(settings.DATA_DIR, "repositories", f"{self.uid}.git")
+        return Path(self.repository)
+
+    @property
+    def token(self) -> str:
+        return crypto.decrypt(self.encrypted_token)
+
+    @property
+    def git_credential(self) -> Credential | None:
+        token = self.token
+        return Credential(github_host(settings.GITHUB_API_URL), token) if token else None
+
+
+class Membership(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=20, choices=Role, default=Role.DEVELOPER)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_membership")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.project}"

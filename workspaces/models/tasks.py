@@ -1,0 +1,65 @@
+from django.db import models
+from django.urls import reverse
+
+from workspaces.models.people import User
+from workspaces.models.projects import Project
+
+
+class Label(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="labels")
+    name = models.CharField(max_length=50)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_label")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Task(models.Model):
+    """A card on the board."""
+
+    class Status(models.TextChoices):
+        BACKLOG = "backlog"
+        PLANNING = "planning"
+        REVIEW = "review", "In review"
+        READY = "ready"
+        DOING = "doing", "In progress"
+        DONE = "done"
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="tasks")
+    number = models.PositiveIntegerField()
+    title = models.CharField(max_length=500)
+    description = models.TextField(blank=True)
+    status = models.CharField(max_length=20, choices=Status, default=Status.BACKLOG)
+    parent = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="children"
+    )
+    labels = models.ManyToManyField(Label, blank=True, related_name="tasks")
+    created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    # A deleted task keeps its row: issues link to its plans, and its saved work can come back.
+    deleted_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_number")]
+
+    def __str__(self) -> str:
+        return f"{self.key} {self.title}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("task", args=[self.pk])
+
+    @property
+    def key(self) -> str:
+        return f"{self.project.key}-{self.number}"
+
+    @property
+    def is_closed(self) -> bool:
+        return self.status == self.Status.DONE or self.deleted_at is not None
+
+    def lock(self) -> None:
+        """Reload, and keep other writers to this task out until the transaction ends."""
+        self.refresh_from_db(from_queryset=Task.objects.select_for_update())

@@ -1,0 +1,53 @@
+from pathlib import Path
+
+from django.db import models
+
+from workspaces.models.base import SharedRow
+from workspaces.models.nodes import Node
+from workspaces.models.people import User
+from workspaces.models.tasks import Task
+
+
+class Workspace(SharedRow):
+    """A task's branch and worktree, one for the task's whole life."""
+
+    class State(models.TextChoices):
+        NEW = "new"
+        READY = "ready"
+        REMOVED = "removed"
+
+    task = models.OneToOneField(Task, models.CASCADE, related_name="workspace")
+    node = models.ForeignKey(Node, models.PROTECT, related_name="workspaces")
+    state = models.CharField(max_length=20, choices=State, default=State.NEW)
+    start_branch = models.CharField(max_length=255, blank=True, help_text="Blank for the base.")
+    start_commit = models.CharField(max_length=64, blank=True)
+    branch = models.CharField(max_length=255, blank=True)
+    path = models.CharField(max_length=2000, blank=True)
+    saved_ref = models.CharField(max_length=255, blank=True, help_text="Work to bring back.")
+    warning = models.TextField(blank=True)
+    error = models.TextField(blank=True)
+
+    push_wanted_by = models.ForeignKey(
+        User, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    pushed_at = models.DateTimeField(null=True, blank=True)
+    push_error = models.TextField(blank=True)
+
+    # The disk lags behind the rows while `requested` is ahead. See workspaces/tending.py.
+    requested = models.PositiveIntegerField(default=0)
+    tended = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.branch or f"Workspace {self.pk}"
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.path)
+
+    @property
+    def is_ready(self) -> bool:
+        return self.state == self.State.READY
+
+    @property
+    def is_busy(self) -> bool:
+        return self.requested > self.tended

@@ -1,0 +1,59 @@
+"""Where the apps above this one plug in. They add to these lists in `AppConfig.ready`.
+
+Workflows and agent tools have registries of their own, in workspaces/agent/.
+"""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from workspaces.models import Task, User, Workspace
+
+
+@dataclass(frozen=True)
+class Tab:
+    key: str
+    label: str
+    icon: str
+    url: str
+    count: int = 0
+
+
+@dataclass(frozen=True)
+class NextStep:
+    """The button in a task's header: a link to a `tab`, or a POST when it has `values`."""
+
+    label: str
+    icon: str
+    url: str
+    tab: str = ""
+    values: dict[str, object] | None = None
+
+    @property
+    def values_as_json(self) -> str:
+        return json.dumps(self.values)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A small fact at the foot of a card."""
+
+    icon: str
+    text: str
+    tone: str = ""
+    url: str = ""
+
+
+task_tabs: list[Callable[[Task], Tab | None]] = []
+# The first that offers a step wins.
+next_steps: list[Callable[[Task, User], NextStep | None]] = []
+# Given all the cards of a page at once, so that queries do not grow with the board.
+card_marks: list[Callable[[Sequence[Task]], Iterable[tuple[int, Mark]]]] = []
+
+# Run on the task's node, under its lock, with the worktree in place: whenever rows have asked
+# for it, before each turn, and before the worktree is put away.
+workspace_steps: list[Callable[[Workspace], None]] = []
+
+on_start: list[Callable[[], None]] = []
+on_sweep: list[Callable[[], None]] = []
+on_stop: list[Callable[[], None]] = []

@@ -1,0 +1,99 @@
+"""Adding a project, and changing its settings."""
+
+import re
+import shutil
+import unicodedata
+
+from django.conf import settings
+from django.db import transaction
+
+from workspaces import access, crypto, files, limits, nodes
+from workspaces.errors import Refused
+from workspaces.git import remotes, repositories
+from workspaces.models import Project, User
+
+
+def create_project(
+    *, by: User, repository: str, name: str = "", github_repository: str = "", token: str = ""
+) -> Project:
+    access.require_admin(by)
+    repository = limits.one_line(repository, "The repository", longest=2000)
+    name = name.strip() or re.split(r"[/:]", repository.rstrip("/"))[-1].removesuffix(".git")
+    project = Project(repository=repository, is_clone=remotes.is_url(repository), node=nodes.here())
+    _assign(project, name=name, github_repository=github_repository, token=token)
+    try:
+        _inspect(project)
+    except Refused:
+        if project.is_clone:
+            shutil.rmtree(project.git_dir, ignore_errors=True)
+        raise
+    with transaction.atomic():
+        project.key = _free_key(project.name)
+        project.save()
+    return project
+
+
+def update_project(project: Project, *, by: User, **changes: str) -> None:
+    """Takes name, base_branch, plan_folder, model, github_repository and token."""
+    access.require_admin(by)
+    project.save(update_fields=_assign(project, **changes))
+
+
+def _inspect(project: Project) -> None:
+    if project.is_clone:
+        remotes.check_url(project.repository)
+        repositories.clone(project.repository, project.git_dir, credential=project.git_credential)
+    else:
+        project.repository = str(repositories.locate(project.repository))
+    project.base_branch = repositories.default_branch(
+        project.git_dir, credential=project.git_credential
+    )
+    origin = repositories.origin_url(project.git_dir)
+    project.has_remote = bool(origin)
+    project.github_repository = project.github_repository or _github_name(origin)
+
+
+def _assign(project: Project, **changes: str) -> list[str]:
+    """Check and set each value. Returns the names of the fields that were set."""
+    cleaners = {
+        "name": lambda value: limits.one_line(value, "The name", longest=100),
+        "base_branch": lambda value: repositories.check_branch_name(value.strip()),
+        "plan_folder": lambda value: files.clean_path(
+            limits.one_line(value, "The plan folder", longest=200)
+        ),
+        "model": lambda value: limits.one_line(value, "The model", longest=200, required=False),
+        "github_repository": _clean_github_repository,
+        "token": _encrypt_token,
+    }
+    fields = {"encrypted_token" if name == "token" else name: name for name in changes}
+    for field, name in fields.items():
+        setattr(project, field, cleaners[name](changes[name]))
+    return list(fields)
+
+
+def _clean_github_repository(value: str) -> str:
+    value = limits.one_line(value, "The GitHub repository", longest=200, required=False)
+    name = _github_name(value) or value
+    if name and not remotes.GITHUB_NAME.fullmatch(name):
+        raise Refused("Write the GitHub repository as owner/name, such as kura/billing-service.")
+    return name
+
+
+def _encrypt_token(token: str) -> str:
+    if not re.fullmatch(r"[!-~]{0,500}", token.strip()):
+        raise Refused("That token has spaces or unusual characters in it. Copy it again.")
+    return crypto.encrypt(token.strip())
+
+
+def _github_name(url: str) -> str:
+    try:
+        return remotes.github_name(url, host=remotes.github_host(settings.GITHUB_API_URL))
+    except ValueError:
+        return ""
+
+
+def _free_key(name: str) -> str:
+    letters = re.sub(r"[^A-Z]", "", unicodedata.normalize("NFKD", name).upper())[:3] or "TSK"
+    taken = set(Project.objects.filter(key__startswith=letters).values_list("key", flat=True))
+    candidates = [letters, *(f"{letters}{number}" for number in range(2, len(taken) + 2))]
+    return next(key for key in candidates if key not in taken)

@@ -1,0 +1,95 @@
+"""Small pieces that every template may use without loading them."""
+
+from datetime import datetime
+from functools import cache, lru_cache
+
+from django import template
+from django.templatetags.static import static
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.timesince import timesince
+
+from workspaces import access, limits, markdown
+from workspaces.agent import workflows
+from workspaces.models import Project, Session, User
+
+register = template.Library()
+
+LONGEST_SHOWN = 100_000
+
+
+@register.simple_tag
+def icon(name: str, classes: str = "") -> SafeString:
+    return format_html(
+        '<svg class="icon {}" aria-hidden="true"><use href="{}#i-{}"/></svg>',
+        classes,
+        _sprite(),
+        name,
+    )
+
+
+@register.simple_tag
+def avatar(user: User | None) -> SafeString:
+    """People are round, and the agent (None) is square."""
+    if user is None:
+        return format_html('<span class="avatar agent" aria-hidden="true">{}</span>', icon("noren"))
+    return format_html(
+        '<span class="avatar hue-{}" role="img" aria-label="{}">{}</span>',
+        user.pk % 4 + 1,
+        user.username,
+        user.username[:1].upper(),
+    )
+
+
+@register.simple_tag
+def clock(moment: datetime) -> SafeString:
+    """A time of day. times.js moves it into the reader's zone."""
+    return format_html('<time datetime="{}">{}</time>', moment.isoformat(), f"{moment:%H:%M} UTC")
+
+
+@register.simple_tag
+def ago(moment: datetime) -> SafeString:
+    """How long ago. times.js keeps it current."""
+    return format_html(
+        '<time datetime="{}" data-ago>{} ago</time>', moment.isoformat(), timesince(moment, depth=1)
+    )
+
+
+@register.simple_tag
+def projects_for(user: User) -> list[Project]:
+    return list(access.projects_for(user))
+
+
+@register.filter
+def dollars(amount: float) -> str:
+    return "<$0.01" if 0 < amount < 0.005 else f"${amount:,.2f}"
+
+
+@register.filter
+def workflow_name(key: str) -> str:
+    return workflows.get(key).name
+
+
+@register.filter
+def record_url(session: Session) -> str:
+    return workflows.get(session.workflow).record_url(session)
+
+
+@register.filter
+def shortened(text: str) -> str:
+    return limits.clip(text, LONGEST_SHOWN)
+
+
+@register.filter
+def prose(text: str) -> SafeString:
+    return _prose(shortened(text))
+
+
+@lru_cache(maxsize=256)
+def _prose(text: str) -> SafeString:
+    return mark_safe(markdown.render(text))
+
+
+@cache
+def _sprite() -> str:
+    return static("banto/icons.svg")

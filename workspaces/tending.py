@@ -1,0 +1,122 @@
+"""Making a node's disk match the rows.
+
+Finishing a task, finalizing a plan or asking for a push only changes rows and calls `request`.
+The node that holds the worktree then calls `tend`, which works out from the rows what is due.
+Tending twice is harmless, so a crash or a lost job costs nothing but time.
+"""
+
+import logging
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from workspaces import access, checkouts, events, nodes, plugins
+from workspaces.errors import Conflict, Refused
+from workspaces.git import commits
+from workspaces.models import Task, Turn, User, Workspace
+
+logger = logging.getLogger(__name__)
+
+
+def workspace_of(task: Task) -> Workspace | None:
+    return Workspace.objects.filter(task=task).select_related("node").first()
+
+
+def need_workspace(task: Task, *, start_branch: str | None = None) -> Workspace:
+    """The task's workspace row, made if this is the first need. The worktree follows later."""
+    workspace, _ = Workspace.objects.get_or_create(task=task, defaults={"node": task.project.node})
+    if workspace.state == Workspace.State.NEW and start_branch is not None:
+        workspace.update(start_branch=start_branch)
+    elif start_branch and start_branch != (workspace.start_branch or task.project.base_branch):
+        raise Conflict(f"This task already has its branch, {workspace.branch}.")
+    return workspace
+
+
+def request(task: Task) -> None:
+    """Have the task's node catch up with the rows, if the task has a workspace."""
+    if workspace := workspace_of(task):
+        Workspace.objects.filter(pk=workspace.pk).update(requested=F("requested") + 1)
+        nodes.enqueue("workspaces.jobs.tend", workspace.pk, node_id=workspace.node_id)
+        events.publish(task, "task.changed")
+
+
+def hurry(task: Task) -> None:
+    """Do quick requested work now if the disk is here, so that the caller sees its result."""
+    workspace = workspace_of(task)
+    if workspace and workspace.node.is_here and not workspace.push_wanted_by_id:
+        tend(workspace.pk)
+
+
+def retry(task: Task, *, by: User) -> None:
+    """Try again what failed, and dismiss any warning."""
+    access.require_developer(by, task.project)
+    Workspace.objects.filter(task=task).update(warning="", push_error="")
+    request(task)
+
+
+@transaction.atomic
+def request_push(task: Task, *, by: User) -> None:
+    access.require_developer(by, task.project)
+    workspace = workspace_of(task)
+    if workspace is None or task.is_closed:
+        raise Conflict("This task has no branch to push. Finalize a plan, or reopen the task.")
+    workspace.update(push_wanted_by=by, push_error="")
+    request(task)
+
+
+def tend(workspace_id: int) -> None:
+    with nodes.lock(f"workspace-{workspace_id}"):
+        workspace = Workspace.objects.select_related("task__project").get(pk=workspace_id)
+        if not workspace.is_busy:
+            return
+        task, error = workspace.task, ""
+        if task.is_closed and Turn.objects.filter(session__task=task, ended_at=None).exists():
+            return  # Processes end first. The run asks again when it has.
+        try:
+            if not task.is_closed or (workspace.is_ready and workspace.folder.exists()):
+                bring_up_to_date(workspace)
+                _push(workspace)
+            if task.is_closed:
+                checkouts.put_away(workspace)
+        except Refused as refused:
+            error = str(refused)
+        except Exception:
+            logger.exception("Could not tend workspace %s", workspace_id)
+            error = "banto could not update the worktree. The server's log has the details."
+        workspace.update(tended=workspace.requested, error=error)
+    events.publish(task, "task.changed")
+
+
+def bring_up_to_date(workspace: Workspace) -> None:
+    """Make sure that the worktree is there and holds all that the rows say it should."""
+    with nodes.lock(f"workspace-{workspace.pk}"):
+        workspace.refresh_from_db(fields=["state", "branch", "path", "start_commit", "saved_ref"])
+        checkouts.ensure(workspace)
+        for step in plugins.workspace_steps:
+            step(workspace)
+
+
+def resend_lost_jobs() -> None:
+    for workspace in Workspace.objects.filter(node=settings.NODE_ID, requested__gt=F("tended")):
+        # A job that only waited for the lock would hold a thread for as long as a slow fetch.
+        if nodes.is_free(f"workspace-{workspace.pk}"):
+            nodes.enqueue("workspaces.jobs.tend", workspace.pk, node_id=workspace.node_id)
+
+
+def _push(workspace: Workspace) -> None:
+    if (by := workspace.push_wanted_by) is None:
+        return
+    started_at = timezone.now()
+    try:
+        commits.push(
+            workspace.folder,
+            workspace.branch,
+            credential=workspace.task.project.git_credential,
+            hooks=by.can_run_commands,
+        )
+    except Refused as refused:
+        workspace.update(push_wanted_by=None, push_error=str(refused))
+    else:
+        workspace.update(push_wanted_by=None, push_error="", pushed_at=started_at)

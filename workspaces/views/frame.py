@@ -1,0 +1,41 @@
+"""The header, tabs and info panel around every view of a task."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from workspaces import access, board, plugins, tending
+from workspaces.models import Task, User
+from workspaces.views.http import Request
+
+
+def render_in_frame(
+    request: Request, task: Task, template: str, context: dict[str, Any], *, tab: str
+) -> HttpResponse:
+    return render(request, template, frame_context(request.user, task, tab=tab) | context)
+
+
+def frame_context(user: User, task: Task, *, tab: str) -> dict[str, Any]:
+    is_developer = access.is_developer(user, task.project)
+    sessions = list(task.sessions.select_related("started_by").order_by("-id"))
+    steps = (offer(task, user) for offer in plugins.next_steps)
+    return {
+        "task": task,
+        "project": task.project,
+        "workspace": tending.workspace_of(task),
+        "is_developer": is_developer,
+        "statuses": Task.Status.choices,
+        "tab": tab,
+        "tabs": tabs_of(task),
+        "next_step": next(filter(None, steps), None)
+        if is_developer and not task.is_closed
+        else None,
+        "sessions": sessions,
+        "total_cost": sum(session.cost for session in sessions),
+        "marks": board.cards_for([task])[0].marks,
+    }
+
+
+def tabs_of(task: Task) -> list[plugins.Tab]:
+    return [tab for offer in plugins.task_tabs if (tab := offer(task))]

@@ -6,11 +6,11 @@ from typing import Any
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
-from django_htmx.http import HttpResponseClientRefresh
+from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 from whitenoise.middleware import WhiteNoiseMiddleware
 
 from banto.views import error_page
-from workspaces.errors import Refused
+from workspaces.errors import Deleted, Refused
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -57,6 +57,8 @@ class Refusals(MiddlewareMixin):
     """Shows a `Refused` from any view to the person, so that views need no try blocks."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, Deleted) and request.headers.get("HX-Request"):
+            return HttpResponseClientRedirect(error.board_url)
         if isinstance(error, Refused):
             return error_page(request, str(error), status=error.status)
         return None

@@ -104,7 +104,7 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "banto.server.layer.ServerLoopLayer"}}
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_TASK_IGNORE_RESULT = True
 if REDIS_URL:
     # The core Redis layer drops its connection after a few idle seconds.
@@ -122,5 +122,10 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        # The response already tells the person what to do, and scanners would fill the log.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+        "django.security.RequestDataTooBig": {"level": "CRITICAL"},
+    },
 }

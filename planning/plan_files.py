@@ -67,6 +67,8 @@ def sync(plan_id: int) -> None:
             problem = _reconcile(plan)
         except Refused as refused:
             problem = str(refused)
+        if files.stamp(full_path(plan)) != stamp:
+            stamp = "look again"  # it was written meanwhile, by banto or by someone else
         changed = problem != plan.file_problem
         plan.update(file_stamp=stamp, file_problem=problem)
         if changed:

@@ -31,7 +31,9 @@ def get_plan(task: Task, plan_id: int | None = None) -> Plan:
 
 def get_plan_by_id(user: User, plan_id: int) -> Plan:
     visible = Plan.objects.filter(task__in=access.tasks_for(user)).exclude(latest=None)
-    return access.one(visible.select_related("task__project"), plan_id)
+    plan = access.one(visible.select_related("task__project"), plan_id)
+    access.require_not_deleted(plan.task)
+    return plan
 
 
 @transaction.atomic

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from django.db.models import Model, QuerySet
 
-from workspaces.errors import Forbidden, NotFound
+from workspaces.errors import Deleted, Forbidden, NotFound
 from workspaces.models import Project, Role, Session, Task, User
 
 M = TypeVar("M", bound=Model)
@@ -22,9 +22,9 @@ def projects_for(user: User) -> QuerySet[Project]:
     return Project.objects.filter(memberships__user=user)
 
 
-def tasks_for(user: User, *, with_deleted: bool = False) -> QuerySet[Task]:
-    tasks = Task.objects.filter(project__in=projects_for(user)).select_related("project")
-    return tasks if with_deleted else tasks.filter(deleted_at=None)
+def tasks_for(user: User) -> QuerySet[Task]:
+    """Deleted ones included."""
+    return Task.objects.filter(project__in=projects_for(user)).select_related("project")
 
 
 def get_project(user: User, pk: int) -> Project:
@@ -32,11 +32,22 @@ def get_project(user: User, pk: int) -> Project:
 
 
 def get_task(user: User, pk: int, *, with_deleted: bool = False) -> Task:
-    return one(tasks_for(user, with_deleted=with_deleted), pk)
+    task = one(tasks_for(user), pk)
+    if not with_deleted:
+        require_not_deleted(task)
+    return task
 
 
 def get_session(user: User, pk: int) -> Session:
-    return one(Session.objects.filter(task__in=tasks_for(user)).select_related("task__project"), pk)
+    visible = Session.objects.filter(task__in=tasks_for(user))
+    session = one(visible.select_related("task__project"), pk)
+    require_not_deleted(session.task)
+    return session
+
+
+def require_not_deleted(task: Task) -> None:
+    if task.deleted_at:
+        raise Deleted(task.project.get_absolute_url())
 
 
 def one(visible: QuerySet[M], pk: int | str) -> M:

@@ -1,5 +1,4 @@
 from django.apps import AppConfig
-from django.contrib.auth.signals import user_logged_out
 from django.db.models.signals import post_delete, post_save
 
 
@@ -19,4 +18,4 @@ class WorkspacesConfig(AppConfig):
         for model in (ApiToken, Membership, User):
             post_save.connect(events.recheck_access, model)
             post_delete.connect(events.recheck_access, model)
-        user_logged_out.connect(events.recheck_access)
+        post_delete.connect(events.recheck_access, "sessions.Session")  # a sign-out

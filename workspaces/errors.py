@@ -13,6 +13,14 @@ class NotFound(Refused):
     status = 404
 
 
+class Deleted(NotFound):
+    """For a member. A page that is still open on the task goes to `board_url`."""
+
+    def __init__(self, board_url: str) -> None:
+        super().__init__("This task has been deleted. A developer can restore it from the board.")
+        self.board_url = board_url
+
+
 class Conflict(Refused):
     status = 409
 

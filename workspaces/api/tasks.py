@@ -84,7 +84,7 @@ def _show_workspace(workspace: Workspace) -> WorkspaceOut:
 
 @router.get("/tasks", response=Page[TaskOut])
 def list_tasks(request: Request, query: Query[TaskFilter]) -> dict[str, Any]:
-    found = access.tasks_for(request.user, with_deleted=True).select_related("workspace")
+    found = access.tasks_for(request.user).select_related("workspace")
     if query.project_id is not None:
         found = found.filter(project=access.get_project(request.user, query.project_id))
     return query.of(found.filter(deleted_at__isnull=not query.deleted), show)

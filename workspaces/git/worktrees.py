@@ -1,5 +1,6 @@
 """Making, repairing and removing a worktree. Nothing here touches the person's own checkout."""
 
+import os
 import shutil
 import stat
 import tempfile
@@ -104,9 +105,9 @@ def _delete(folder: Path) -> None:
     if not folder.exists():
         return
     # Build tools leave read-only folders behind.
-    for path in folder.rglob("*"):
-        if path.is_dir() and not path.is_symlink():
-            path.chmod(path.stat().st_mode | stat.S_IRWXU)
+    for parent, _, _ in os.walk(folder):
+        if not os.access(parent, os.W_OK):
+            os.chmod(parent, stat.S_IRWXU)
     shutil.rmtree(folder)
 
 

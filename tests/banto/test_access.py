@@ -1,0 +1,152 @@
+"""Every route, against the least role that may use it."""
+
+import re
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+
+from banto.api import api as ninja
+from planning.models import Plan
+from tests.support.chat import Chat
+
+ROLES = ["outsider", "reviewer", "developer", "admin"]
+OPEN = {"/healthz", "/login/", "/setup/{token}", "/hooks/pre-tool-use", "/hooks/user-prompt-submit"}
+ROUTES = {
+    "outsider": """
+        GET /  GET /manual/  GET /manual/security.md  POST /logout/
+        GET /api/projects  GET /api/tasks
+    """,
+    "reviewer": """
+        GET /projects/{project}/  GET /tasks/{task}/  GET /tasks/{task}/frame/
+        GET /tasks/{task}/start/  GET /tasks/{task}/plan/  GET /tasks/{task}/plan/panel/
+        GET /tasks/{task}/tickets/  GET /plans/{plan}/revisions/1/  GET /plans/{plan}/tickets/{ticket}/
+        GET /sessions/{session}/  GET /sessions/{session}/chat/  GET /sessions/{session}/guard/
+        POST /sessions/{session}/send/  POST /sessions/{session}/answer/  POST /sessions/{session}/retry/
+        GET /api/projects/{project}  GET /api/tasks/{task}  GET /api/tasks/{task}/sessions
+        GET /api/tasks/{task}/plan  GET /api/tasks/{task}/plans  GET /api/tasks/{task}/tickets
+        GET /api/sessions/{session}  GET /api/sessions/{session}/messages
+        GET /api/sessions/{session}/decisions  POST /api/sessions/{session}/messages
+        POST /api/sessions/{session}/answer  POST /api/sessions/{session}/retry
+    """,
+    "developer": """
+        GET /projects/{project}/deleted/  GET /projects/{project}/branches/
+        GET /projects/{project}/tasks/new/  POST /projects/{project}/tasks/new/
+        GET /tasks/{task}/edit/  POST /tasks/{task}/edit/  POST /tasks/{task}/move/
+        POST /tasks/{task}/delete/  POST /tasks/{task}/restore/  POST /tasks/{task}/push/
+        POST /tasks/{task}/worktree/retry/  POST /tasks/{task}/start/  GET /tasks/{task}/plan/choices/
+        POST /sessions/{session}/stop/  POST /sessions/{session}/archive/
+        POST /plans/{plan}/finalize/  POST /plans/{plan}/restore-file/
+        POST /plans/{plan}/tickets/outline/  POST /plans/{plan}/tickets/add/
+        POST /plans/{plan}/tickets/publish/  POST /plans/{plan}/tickets/{ticket}/change/
+        POST /api/tasks  PATCH /api/tasks/{task}  DELETE /api/tasks/{task}
+        POST /api/tasks/{task}/restore  POST /api/tasks/{task}/push
+        POST /api/tasks/{task}/worktree/retry  POST /api/tasks/{task}/sessions
+        POST /api/sessions/{session}/stop  POST /api/sessions/{session}/archive
+        PUT /api/tasks/{task}/plan  POST /api/tasks/{task}/plan/finalize
+        POST /api/tasks/{task}/plan/restore-file  POST /api/tasks/{task}/tickets
+        POST /api/tasks/{task}/tickets/outline  POST /api/tasks/{task}/tickets/publish
+        PATCH /api/tasks/{task}/tickets/{ticket}
+    """,
+    "admin": """
+        GET /projects/new/  POST /projects/new/  GET /projects/{project}/settings/
+        POST /projects/{project}/settings/  POST /api/projects  PATCH /api/projects/{project}
+    """,
+}
+TABLE = [
+    (role, method, path)
+    for role, text in ROUTES.items()
+    for method, path in re.findall(r"([A-Z]+) (\S+)", text)
+]
+
+
+def shape(path):
+    return re.sub(r"<.*?>|\{.*?\}|\d+|security", "*", path)
+
+
+def page_routes(patterns, prefix="/"):
+    for pattern in patterns:
+        if not isinstance(pattern, URLResolver):
+            yield prefix + str(pattern.pattern)
+        elif pattern.namespace not in ("admin", "api"):
+            yield from page_routes(pattern.url_patterns, prefix + str(pattern.pattern))
+
+
+def test_the_table_has_every_route():
+    pages = {shape(path) for path in page_routes(get_resolver().url_patterns)}
+    listed = {(method, shape(path)) for _, method, path in TABLE}
+    assert pages == {p for _, p in listed if not p.startswith("/api")} | set(map(shape, OPEN))
+    paths = ninja.get_openapi_schema()["paths"]
+    calls = {(method.upper(), shape(path)) for path in paths for method in paths[path]}
+    assert calls == {(method, path) for method, path in listed if path.startswith("/api")}
+
+
+@pytest.fixture
+def ids(api, task, final_plan):
+    chat = Chat(api, task.pk)
+    chat.post("stop")
+    ticket = api.post(f"/tasks/{task.pk}/tickets/outline")["items"][0]["id"]
+    names = {"project": task.project_id, "task": task.pk, "plan": Plan.objects.get().pk}
+    return names | {"session": chat.id, "ticket": ticket}
+
+
+def status_of(user, method, path, ids):
+    """Each request is rolled back, so that it leaves the world as the next one expects it."""
+    body = {"title": "T", "text": "T", "content": "T", "repository": "/", "workflow": "plan"}
+    body |= {"revision": 1, "projectId": ids["project"]}
+    client = Client()
+    options = {"content_type": "application/json"} if path.startswith("/api") else {}
+    with transaction.atomic():
+        if user:
+            client.force_login(user)
+        send = getattr(client, method.lower())
+        response = send(path.format(**ids), None if method == "GET" else body, **options)
+        transaction.set_rollback(True)
+    return (
+        "sign in" if response.get("Location", "").startswith("/login/?") else response.status_code
+    )
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_each_role_gets_what_it_may_and_no_more(request, ids, role):
+    user = request.getfixturevalue(role)
+    for needed, method, path in TABLE:
+        status = status_of(user, method, path, ids)
+        if ROLES.index(role) >= ROLES.index(needed):
+            assert status in (200, 201, 202, 204, 302, 409, 422), (method, path)
+        elif role == "outsider" and ("{" in path or path == "/api/tasks"):
+            assert status == 404, (method, path)
+        else:
+            assert status == 403, (method, path)
+
+
+def test_nobody_gets_in_without_signing_in(ids):
+    for _, method, path in TABLE:
+        expected = 401 if path.startswith("/api") else "sign in"
+        if path != "/logout/":
+            assert status_of(None, method, path, ids) == expected, (method, path)
+
+
+def test_lists_hold_only_ones_own_projects(ids, outsider, client):
+    client.force_login(outsider)
+    assert client.get("/api/projects").json()["count"] == 0
+    assert client.get("/api/tasks").json()["count"] == 0
+    assert "Billing" not in client.get("/").text
+
+
+def test_a_browser_needs_its_csrf_token_for_the_api(task, developer):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(developer)
+    assert client.get(f"/api/tasks/{task.pk}").status_code == 200
+    assert client.delete(f"/api/tasks/{task.pk}").status_code == 403
+
+
+def test_a_deactivated_persons_token_stops_working(api, developer):
+    developer.is_active = False
+    developer.save()
+    api.get("/projects", expect=401)
+
+
+def test_pages_allow_no_inline_script_and_no_other_origin(client, admin):
+    assert client.get("/login/")["Content-Security-Policy"].startswith("default-src 'self';")

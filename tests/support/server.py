@@ -1,0 +1,72 @@
+"""A real `banto serve`, in a sandbox of its own."""
+
+import re
+import signal
+import subprocess
+import sys
+
+from tests.support import sandbox
+from tests.support.api import RemoteApi
+from tests.support.waiting import until
+
+PASSWORD = "a long enough passphrase"
+
+
+class Server:
+    def __init__(self, folder, **variables):
+        self.folder = folder
+        self.env = sandbox.environment(folder) | variables
+        self.log_file = folder / "server.log"
+        self.process = None
+        self.port = 0
+
+    @property
+    def log(self):
+        return self.log_file.read_text()
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    def command(self, *args, **variables):
+        return subprocess.run(
+            [sys.executable, "-m", "banto", *args],
+            env=self.env | variables,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+
+    def start(self):
+        with self.log_file.open("w") as log:
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", "banto", "serve", "--port", str(self.port)],
+                env=self.env,
+                cwd=self.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+        until(lambda: "banto is ready" in self.log or self.process.poll() is not None)
+        assert self.process.poll() is None, self.log
+        self.port = self.port or int(re.search(r"ready at http://127.0.0.1:(\d+)", self.log)[1])
+        return self
+
+    def stop(self, how=signal.SIGTERM):
+        if self.process is None or self.process.poll() is not None:
+            return None
+        self.process.send_signal(how)
+        try:
+            return self.process.wait(30)
+        finally:
+            self.process.kill()
+
+    def add_admin(self, name="mei"):
+        arguments = ("createsuperuser", "--noinput", "--username", name, "--email", "")
+        made = self.command(*arguments, DJANGO_SUPERUSER_PASSWORD=PASSWORD)
+        assert made.returncode == 0, made.stderr
+        return self.api_for(name)
+
+    def api_for(self, name):
+        return RemoteApi(self, self.command("token", name).stdout.splitlines()[-1])

@@ -10,6 +10,8 @@ urlpatterns = [
     path("manual/", manual.page, name="manual"),
     # Ending in .md lets the pages' relative links work here as they do in the repository.
     path("manual/<slug:name>.md", manual.page, name="manual"),
+    # Django's admin pages name no icon, so browsers ask here.
+    path("favicon.ico", views.icon),
     path("admin/", admin.site.urls),
     path("api/", api.urls),
     path("", include("workspaces.urls")),

@@ -8,6 +8,7 @@ from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
+from django.templatetags.static import static
 
 from workspaces import access, limits
 from workspaces.models import Task
@@ -26,6 +27,11 @@ def home(request: Request) -> HttpResponse:
 def health(request: HttpRequest) -> HttpResponse:
     connection.ensure_connection()
     return JsonResponse({"status": "ok", "node": settings.NODE_NAME})
+
+
+@login_not_required
+def icon(request: HttpRequest) -> HttpResponse:
+    return redirect(static("banto/favicon.svg"))
 
 
 def error_page(request: HttpRequest, message: str, *, status: int) -> HttpResponse:

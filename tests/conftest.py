@@ -1,12 +1,15 @@
 """The fixed cast, and the real parts that tests share."""
 
+import shutil
+import threading
+
 import pytest
 
 from tests.support import github as fake_github
 from tests.support import jobs, repos, sandbox, turns
-from tests.support.api import LocalApi
+from tests.support.api import LocalApi, RemoteApi
 from tests.support.scripted_model import ScriptedModel
-from tests.support.server import Server
+from tests.support.server import PASSWORD, Server
 from workspaces import nodes, projects, tasks, tending
 from workspaces.models import Node, Role, User
 
@@ -126,3 +129,29 @@ def server(tmp_path, scripted):
     server.stop()
     if server.process:
         assert "Traceback" not in server.log, server.log
+
+
+@pytest.fixture(scope="session")
+def _installation(tmp_path_factory):
+    """A data folder with the admin mei, made once by the real commands, and mei's token."""
+    first = Server(tmp_path_factory.mktemp("installation"))
+    arguments = ("createsuperuser", "--noinput", "--username", "mei", "--email", "")
+    made = first.command(*arguments, DJANGO_SUPERUSER_PASSWORD=PASSWORD)
+    assert made.returncode == 0, made.stderr
+    return first.env["BANTO_DATA_DIR"], first.token_for("mei")
+
+
+@pytest.fixture
+def served_api(server, _installation):
+    """Starts `server`, and calls its API as the admin."""
+    folder, token = _installation
+    shutil.copytree(folder, server.env["BANTO_DATA_DIR"])
+    return RemoteApi(server.start(), token)
+
+
+@pytest.fixture
+def hold():
+    """Keeps a scripted reply open until it is set."""
+    event = threading.Event()
+    yield event
+    event.set()

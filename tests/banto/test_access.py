@@ -12,7 +12,14 @@ from planning.models import Plan
 from tests.support.chat import Chat
 
 ROLES = ["outsider", "reviewer", "developer", "admin"]
-OPEN = {"/healthz", "/login/", "/setup/{token}", "/hooks/pre-tool-use", "/hooks/user-prompt-submit"}
+OPEN = {
+    "/favicon.ico",
+    "/healthz",
+    "/login/",
+    "/setup/{token}",
+    "/hooks/pre-tool-use",
+    "/hooks/user-prompt-submit",
+}
 ROUTES = {
     "outsider": """
         GET /  GET /manual/  GET /manual/security.md  POST /logout/
@@ -21,9 +28,11 @@ ROUTES = {
     "reviewer": """
         GET /projects/{project}/  GET /tasks/{task}/  GET /tasks/{task}/frame/
         GET /tasks/{task}/start/  GET /tasks/{task}/plan/  GET /tasks/{task}/plan/panel/
-        GET /tasks/{task}/tickets/  GET /plans/{plan}/revisions/1/  GET /plans/{plan}/tickets/{ticket}/
+        GET /tasks/{task}/tickets/  GET /plans/{plan}/revisions/1/
+        GET /plans/{plan}/tickets/{ticket}/
         GET /sessions/{session}/  GET /sessions/{session}/chat/  GET /sessions/{session}/guard/
-        POST /sessions/{session}/send/  POST /sessions/{session}/answer/  POST /sessions/{session}/retry/
+        POST /sessions/{session}/send/  POST /sessions/{session}/answer/
+        POST /sessions/{session}/retry/
         GET /api/projects/{project}  GET /api/tasks/{task}  GET /api/tasks/{task}/sessions
         GET /api/tasks/{task}/plan  GET /api/tasks/{task}/plans  GET /api/tasks/{task}/tickets
         GET /api/sessions/{session}  GET /api/sessions/{session}/messages
@@ -35,7 +44,8 @@ ROUTES = {
         GET /projects/{project}/tasks/new/  POST /projects/{project}/tasks/new/
         GET /tasks/{task}/edit/  POST /tasks/{task}/edit/  POST /tasks/{task}/move/
         POST /tasks/{task}/delete/  POST /tasks/{task}/restore/  POST /tasks/{task}/push/
-        POST /tasks/{task}/worktree/retry/  POST /tasks/{task}/start/  GET /tasks/{task}/plan/choices/
+        POST /tasks/{task}/worktree/retry/  POST /tasks/{task}/start/
+        GET /tasks/{task}/plan/choices/
         POST /sessions/{session}/stop/  POST /sessions/{session}/archive/
         POST /plans/{plan}/finalize/  POST /plans/{plan}/restore-file/
         POST /plans/{plan}/tickets/outline/  POST /plans/{plan}/tickets/add/

@@ -3,7 +3,6 @@
 import json
 import signal
 import socket
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -19,10 +18,8 @@ from tests.support.waiting import until
 
 
 @pytest.fixture
-def api(server):
-    api = server.add_admin()
-    server.start()
-    return api
+def api(served_api):
+    return served_api
 
 
 @pytest.fixture
@@ -33,13 +30,6 @@ def project(api, repository):
 @pytest.fixture
 def task(api, project):
     return api.post("/tasks", {"projectId": project, "title": "Retries"})["id"]
-
-
-@pytest.fixture
-def hold():
-    event = threading.Event()
-    yield event
-    event.set()
 
 
 def listen(server, task, headers):
@@ -108,7 +98,7 @@ def test_sockets_admit_only_members_from_this_origin(server, api, task):
         refusals = [
             ({}, 401),
             (cookie | {"Origin": "http://elsewhere.test"}, 403),
-            (server.api_for("ravi").headers, 404),
+            ({"Authorization": f"Bearer {server.token_for('ravi')}"}, 404),
         ]
         for headers, status in refusals:
             with pytest.raises(InvalidStatus, match=str(status)), listen(server, task, headers):

@@ -46,10 +46,8 @@ def new_page(server, browser, console):
 
 
 @pytest.fixture
-def api(server):
-    api = server.add_admin()
-    server.start()
-    return api
+def api(served_api):
+    return served_api
 
 
 @pytest.fixture

@@ -1,5 +1,4 @@
 import re
-import threading
 
 import pytest
 from playwright.sync_api import expect
@@ -17,25 +16,24 @@ TICKETS = [
 
 
 @pytest.fixture
-def github(server, tmp_path):
-    with emulator.github_emulator(tmp_path) as client:
+def github(server):
+    with emulator.github_emulator() as client:
         server.env |= {"BANTO_GITHUB_API_URL": str(client.base_url), "GITHUB_TOKEN": emulator.TOKEN}
         yield client
 
 
 def test_from_sign_up_to_issues(
-    server, github, new_page, scripted, repository, tmp_path, screenshot
+    server, github, new_page, scripted, repository, tmp_path, screenshot, hold
 ):
     origin = tmp_path / "origin.git"
     repos.add_origin(repository, origin, shown_as="https://github.com/octo/demo.git")
     reading = [call("Read", file_path="app.py"), call("Grep", pattern="hello")]
-    finish_turn = threading.Event()
     scripted.add(
         {"text": "I will look at how charges work first.", "tool_use": reading},
         turns.ask(),
         use("Write", file_path="app.py", content="retry()\n"),
         turns.write_plan(),
-        {"text": "I drafted two phases, and left `app.py` as a step.", "hold": finish_turn},
+        {"text": "I drafted two phases, and left `app.py` as a step.", "hold": hold},
         use("mcp__banto__propose_tickets", tickets=TICKETS),
         "The tickets are ready for you to check.",
     )
@@ -82,7 +80,7 @@ def test_from_sign_up_to_issues(
     chat.get_by_label("Message").press("Enter")
     expect(chat.get_by_text("Queued")).to_be_visible()
     screenshot(page, "planning")
-    finish_turn.set()
+    hold.set()
     expect(chat.get_by_text("Only the plan changed")).to_be_visible()
     expect(chat.get_by_text("The tickets are ready")).to_be_visible()
 

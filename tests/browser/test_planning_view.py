@@ -1,5 +1,3 @@
-import threading
-
 import pytest
 from playwright.sync_api import expect
 
@@ -89,9 +87,8 @@ def test_several_choices_and_free_text(page, api, task, scripted):
     expect(page.locator(".answered p")).to_have_text(["Downgrade", "Support, Finance, Legal"])
 
 
-def test_stop_and_an_input_methods_enter(page, api, task, scripted):
-    never = threading.Event()
-    scripted.add({"text": "Thinking aloud", "hold": never})
+def test_stop_and_an_input_methods_enter(page, api, task, scripted, hold):
+    scripted.add({"text": "Thinking aloud", "hold": hold})
     chat = Chat(api, task["id"])
     open_task(page, task)
     expect(page.get_by_text("Thinking aloud")).to_be_visible()
@@ -100,7 +97,6 @@ def test_stop_and_an_input_methods_enter(page, api, task, scripted):
     message.dispatch_event("keydown", {"key": "Enter", "isComposing": True})
     page.get_by_role("button", name="Stop").click()
     expect(page.get_by_text("Stopped.")).to_be_visible()
-    never.set()
     expect(message).to_have_value("再送")
     assert chat.texts("user") == ["Plan the retries."]
 

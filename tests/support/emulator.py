@@ -20,15 +20,18 @@ SEED = {
 }
 
 
+# Through its library, because its command line needs a newer Node.js than Debian has.
+START = 'await (await import("emulate")).createEmulator(JSON.parse(process.argv[1]))'
+
+
 @contextmanager
-def github_emulator(folder):
+def github_emulator():
     """Yields a client for its API."""
-    program = ROOT / "node_modules/.bin/emulate"
-    assert program.exists(), "Run `npm ci`, or use scripts/test --all, which does."
-    (folder / "seed.json").write_text(json.dumps(SEED))
+    assert (ROOT / "node_modules/emulate").exists(), "Run `npm ci`, as scripts/test --all does."
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    command = [program, "start", "--service", "github", "--port", str(port), "--seed", "seed.json"]
+    options = json.dumps({"service": "github", "port": port, "seed": SEED})
+    command = ["node", "--input-type=module", "--eval", START, options]
     headers = {"Authorization": f"Bearer {TOKEN}"}
 
     def answers():
@@ -39,7 +42,7 @@ def github_emulator(folder):
             return False
 
     with (
-        subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process,
+        subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) as process,
         httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=headers) as client,
     ):
         try:

@@ -6,7 +6,6 @@ import subprocess
 import sys
 
 from tests.support import sandbox
-from tests.support.api import RemoteApi
 from tests.support.waiting import until
 
 PASSWORD = "a long enough passphrase"
@@ -62,11 +61,5 @@ class Server:
         finally:
             self.process.kill()
 
-    def add_admin(self, name="mei"):
-        arguments = ("createsuperuser", "--noinput", "--username", name, "--email", "")
-        made = self.command(*arguments, DJANGO_SUPERUSER_PASSWORD=PASSWORD)
-        assert made.returncode == 0, made.stderr
-        return self.api_for(name)
-
-    def api_for(self, name):
-        return RemoteApi(self, self.command("token", name).stdout.splitlines()[-1])
+    def token_for(self, name):
+        return self.command("token", name).stdout.splitlines()[-1]

@@ -16,7 +16,7 @@ from tickets.outline import outline
         ),
         ("# Phase 3: The plan\n## Step 1: A\n## Step 2: B\n", ["A", "B"]),
         (
-            "## OAuth 2: background\n## Option 1: No\n## Option 2: No\n## Phase 1: A\n## Phase 2: B",
+            "## OAuth 2: Why\n## Option 1: No\n## Option 2: No\n## Phase 1: A\n## Phase 2: B",
             ["A", "B"],
         ),
         ("## 1. Background\n## 2. Changes\n### 2.1 A\n### 2.2 B\n## 3. Risks\n", ["A", "B"]),

@@ -2,7 +2,6 @@
 
 import json
 import os
-import threading
 from pathlib import Path
 
 import psutil
@@ -13,13 +12,6 @@ from tests.support.api import LocalApi
 from tests.support.chat import Chat
 from tests.support.turns import QUESTION, ask, question, use
 from tests.support.waiting import until
-
-
-@pytest.fixture
-def hold():
-    event = threading.Event()
-    yield event
-    event.set()
 
 
 def cli_of(chat):

@@ -1,4 +1,5 @@
 import random
+import re
 from html.parser import HTMLParser
 
 import pytest
@@ -39,62 +40,12 @@ def test_blocks_name_their_lines_and_headings_are_distinct():
 
 
 class Audit(HTMLParser):
-    TAGS = set(
-        [
-            "a",
-            "b",
-            "blockquote",
-            "br",
-            "code",
-            "del",
-            "details",
-            "div",
-            "em",
-            "h1",
-            "h2",
-            "hr",
-            "i",
-            "img",
-            "input",
-            "kbd",
-            "li",
-            "ol",
-            "p",
-            "pre",
-            "s",
-            "section",
-            "span",
-            "strong",
-            "summary",
-            "sup",
-            "table",
-            "tbody",
-            "td",
-            "th",
-            "thead",
-            "tr",
-            "ul",
-        ]
+    TAGS = re.compile(
+        "a|b|blockquote|br|code|del|details|div|em|h[1-6]|hr|i|img|input|kbd|li|ol|p|pre|s|span"
+        "|strong|summary|table|tbody|td|th|thead|tr|ul"
     )
-    ATTRIBUTES = set(
-        [
-            "alt",
-            "checked",
-            "class",
-            "data-lines",
-            "disabled",
-            "href",
-            "id",
-            "open",
-            "rel",
-            "scope",
-            "src",
-            "start",
-            "tabindex",
-            "target",
-            "title",
-            "type",
-        ]
+    ATTRIBUTES = re.compile(
+        "alt|checked|class|data-lines|disabled|href|id|open|rel|src|tabindex|target|title|type"
     )
 
     def __init__(self):
@@ -102,9 +53,9 @@ class Audit(HTMLParser):
         self.open = []
 
     def handle_starttag(self, tag, attributes):
-        assert tag in self.TAGS
+        assert self.TAGS.fullmatch(tag)
         for name, value in attributes:
-            assert name in self.ATTRIBUTES
+            assert self.ATTRIBUTES.fullmatch(name)
             assert name != "href" or value.startswith(("#", "https://", "http://", "mailto:"))
             assert name != "src" or value.startswith("data:image/")
         if tag not in ("br", "img"):

@@ -6,12 +6,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import mark_safe
 
+# In reading order. Any other page follows these.
+FIRST = ["getting-started", "planning", "tickets", "worktrees", "configuration", "security"]
+
 
 def page(request: HttpRequest, name: str = "getting-started") -> HttpResponse:
-    texts = {
-        path.stem: path.read_text(encoding="utf-8")
-        for path in sorted((settings.CONTENT_DIR / "docs").glob("*.md"))
-    }
+    paths = {path.stem: path for path in sorted((settings.CONTENT_DIR / "docs").glob("*.md"))}
+    texts = {stem: paths[stem].read_text(encoding="utf-8") for stem in [*FIRST, *paths]}
     if name not in texts:
         raise Http404
     titles = {stem: text.partition("\n")[0].removeprefix("# ") for stem, text in texts.items()}

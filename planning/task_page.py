@@ -18,7 +18,8 @@ def tab(task: Task) -> Tab | None:
 
 def next_step(task: Task, user: User) -> NextStep | None:
     plan = plans.current(task)
-    if plan is None or plan.is_final or task.sessions.filter(status__in=Session.BUSY).exists():
+    unsettled = task.sessions.filter(status__in=[*Session.BUSY, Session.Status.WAITING])
+    if plan is None or plan.is_final or plan.is_blank or unsettled.exists():
         return None
     url = reverse("plan-finalize", args=[plan.pk])
     return NextStep("Finalize", "check", url, values={"revision": plan.head.number})

@@ -4,7 +4,7 @@ import re
 
 from planning import document
 from planning.models import Revision
-from tickets import proposals
+from tickets import outline, proposals
 from tickets.models import Ticket
 from workspaces import markdown, nodes
 
@@ -16,7 +16,7 @@ OVERVIEW = re.compile(r"overview|goal|summary|context|background", re.IGNORECASE
 
 def body_of(ticket: Ticket, revision: Revision) -> str:
     ending = f"---\n\n{_origin(ticket, revision)}\n\n{ticket.marker}\n"
-    context = _context(ticket, revision)
+    context = "\n\n".join(filter(None, [_mentions(ticket, revision), _context(ticket, revision)]))
     room = LONGEST_BODY - len(ending) - len(context) - 4
     return "\n\n".join(filter(None, [_fit(work_of(ticket, revision), room), context, ending]))
 
@@ -25,6 +25,17 @@ def work_of(ticket: Ticket, revision: Revision) -> str:
     section = proposals.section_of(ticket, revision)
     quoted = section.text(revision.content) if section else ""
     return "\n\n".join(filter(None, [ticket.description.strip(), quoted]))
+
+
+def _mentions(ticket: Ticket, revision: Revision) -> str:
+    """What "Phase 1" means, for a reader who has only this issue."""
+    work, lines = work_of(ticket, revision), []
+    for other in ticket.plan.tickets.exclude(section=ticket.section):
+        label = outline.split_heading(other.section)[0]
+        if label[:1].isalpha() and re.search(rf"\b{re.escape(label)}\b(?![.-]\d)", work):
+            issue = f" (#{other.number})" if other.is_published and other.repository else ""
+            lines.append(f"- {label}: {link_text(other.title)}{issue}")
+    return "\n".join(["Mentioned above:", "", *lines[:20]]) if lines else ""
 
 
 def _context(ticket: Ticket, revision: Revision) -> str:

@@ -79,6 +79,11 @@ class Plan(SharedRow):
     def is_final(self) -> bool:
         return self.status == self.Status.FINAL
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether it is still only the heading that banto started it with."""
+        return self.head.number == 1 and self.head.source == Revision.Source.BANTO
+
     def lock(self) -> None:
         """Reload under the task's lock, which orders every change to its plans."""
         task = self.task

@@ -83,7 +83,7 @@ class ReadOnlyWorkflow(Workflow):
         if plan.latest is None:
             return []
         if fresh:
-            if plan.latest.number == 1 and plan.latest.source == Revision.Source.BANTO:
+            if plan.is_blank:
                 return []
             text = limits.clip(plan.latest.content, LONGEST_QUOTE)
             return [

@@ -59,6 +59,7 @@ def test_each_issue_stands_alone_and_links_back(
     ):
         assert text in issue["body"]
     assert "hourly job" not in issue["body"]
+    assert "- Phase 1: Record every attempt (#1)" in github.issues[1]["body"]
     assert [(t["number"], t["url"]) for t in preview["items"]] == [
         (issue["number"], issue["html_url"]) for issue in github.issues
     ]

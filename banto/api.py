@@ -7,8 +7,8 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.security import HttpBearer, SessionAuth
 
-from planning.api import router as plans
-from tickets.api import router as tickets
+from planning.api import history, plans, reviews, threads
+from tickets import api as tickets
 from workspaces.api import projects, sessions, tasks
 from workspaces.errors import Refused
 from workspaces.models import ApiToken, User
@@ -36,8 +36,8 @@ api = NinjaAPI(
     auth=[Token(), Browser()],
     docs_url=None,  # Ninja's page loads from a CDN.
 )
-for router in (projects.router, tasks.router, sessions.router, plans, tickets):
-    api.add_router("", router)
+for module in (projects, tasks, sessions, plans, history, threads, reviews, tickets):
+    api.add_router("", module.router)
 
 
 def error(detail: str, status: int) -> HttpResponse:

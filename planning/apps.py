@@ -6,14 +6,19 @@ class PlanningConfig(AppConfig):
 
     def ready(self) -> None:
         from planning import jobs, plan_files, task_page  # noqa: F401  (jobs register on import)
+        from planning.review import agent_tools
         from planning.watcher import watcher
         from planning.workflows.explore import ExploreWorkflow
         from planning.workflows.plan import PlanWorkflow
         from workspaces import plugins
-        from workspaces.agent import workflows
+        from workspaces.agent import tools, workflows
 
         workflows.register(PlanWorkflow())
         workflows.register(ExploreWorkflow())
+        for tool in agent_tools.TOOLS:
+            tools.register(tool)
+        plugins.task_panels.append(task_page.reviewers_panel)
+        plugins.other_starts.append(task_page.import_link)
         plugins.task_tabs.append(task_page.tab)
         plugins.next_steps.append(task_page.next_step)
         plugins.card_marks.append(task_page.card_marks)

@@ -6,9 +6,10 @@ from html import escape
 
 from django.utils.safestring import SafeString, mark_safe
 
-from planning import document
+from planning.text import diffs, document
 from workspaces import markdown
 
+CHUNK = 200  # lines; plan.css reserves their height
 CODE_SPAN = re.compile(r"`[^`]{1,200}`")
 MARKER = re.compile(r"^\s*(?:[-*+]|\d+[.)])(?: \[[ xX]\])?(?= )")
 
@@ -22,12 +23,46 @@ def rendered(content: str) -> SafeString:
 def source(content: str) -> SafeString:
     """Numbered lines. Built here because a template takes a second over a long plan."""
     headings = {section.start for section in document.sections(content)}
-    rows = (
-        f'<div class="line" id="L{number}"><a href="#L{number}" tabindex="-1">{number}</a>'
-        f"<code>{_colour(escape(line), is_heading=number in headings)}</code></div>"
-        for number, line in enumerate(markdown.lines_of(content), start=1)
+    return _in_chunks(
+        [
+            f'<div class="line" id="L{number}" data-lines="{number}">'
+            f'<a href="#L{number}" tabindex="-1">{number}</a>'
+            f"<code>{_colour(escape(line), is_heading=number in headings)}</code></div>"
+            for number, line in enumerate(markdown.lines_of(content), start=1)
+        ]
     )
-    return mark_safe("".join(rows))
+
+
+@lru_cache(maxsize=8)
+def changes(old: str, new: str) -> SafeString:
+    rows = diffs.compare(markdown.lines_of(old), markdown.lines_of(new))
+    return _in_chunks([_changed_line(row) for row in rows])
+
+
+def marked(row: diffs.Row) -> SafeString:
+    parts = (
+        f"<mark>{escape(text)}</mark>" if is_new else escape(text) for text, is_new in row.parts
+    )
+    return mark_safe("".join(parts))
+
+
+def _changed_line(row: diffs.Row) -> str:
+    tag = {"removed": "del", "added": "ins"}.get(row.kind, "span")
+    place = f' id="L{row.new}" data-lines="{row.new}"' if row.new else ""
+    return (
+        f'<div class="line {row.kind}"{place}><span>{row.new or row.old or ""}</span>'
+        f"<code><{tag}>{marked(row)}</{tag}></code></div>"
+    )
+
+
+def _in_chunks(rows: list[str]) -> SafeString:
+    """The browser lays out a whole chunk only when it comes near the screen."""
+    whole = len(rows) - len(rows) % CHUNK if len(rows) > 5 * CHUNK else 0
+    chunks = (
+        f'<div class="chunk">{"".join(rows[at : at + CHUNK])}</div>'
+        for at in range(0, whole, CHUNK)
+    )
+    return mark_safe("".join([*chunks, *rows[whole:]]))
 
 
 def _colour(line: str, *, is_heading: bool) -> str:

@@ -1,23 +1,30 @@
 """Celery's entry points into this app."""
 
+import logging
+
 from celery import shared_task
 
-from planning.workflows.plan import is_plan_path
-from workspaces import checkouts, files, tending
-from workspaces.git import repositories
+from planning import repository
+from planning.models import Plan
+from workspaces.errors import Refused
 from workspaces.models import Task
+
+logger = logging.getLogger(__name__)
 
 
 @shared_task(ignore_result=False)
 def list_plan_files(task_id: int, start_branch: str) -> list[str]:
-    """The plans in a task's worktree, or those that it would hold if it were made now."""
-    task = Task.objects.select_related("project").get(pk=task_id)
-    project, workspace = task.project, tending.workspace_of(task)
-    folder = project.plan_folder
-    if workspace and workspace.is_ready:
-        paths = [f"{folder}/{name}" for name in files.names(workspace.folder, folder)]
-    else:
-        start = checkouts.fresh_start(project, start_branch, timeout=10)
-        paths = repositories.files_in(project.git_dir, start.commit, folder)
-    usable = (path for path in paths if path.isprintable() and is_plan_path(path, project))
-    return sorted(usable, reverse=True)
+    return repository.list_plans(Task.objects.get(pk=task_id), start_branch)
+
+
+@shared_task(ignore_result=False)
+def read_file(task_id: int, path: str) -> str:
+    return repository.read(Task.objects.get(pk=task_id), path)
+
+
+@shared_task
+def check_files(plan_id: int, fetch: bool) -> None:
+    try:
+        repository.check(Plan.objects.get(pk=plan_id), fetch=fetch)
+    except Refused as refused:
+        logger.warning("Could not check the files of plan %s: %s", plan_id, refused)

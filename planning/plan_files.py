@@ -8,8 +8,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from planning import document, revisions
+from planning import revisions
 from planning.models import GuardDecision, Plan, PlanCommit, Revision
+from planning.text import document
 from workspaces import files, limits, nodes
 from workspaces.errors import Refused
 from workspaces.git import commits
@@ -83,7 +84,15 @@ def tend(workspace: Workspace) -> None:
         sync(plan.pk)
     due = PlanCommit.objects.filter(plan__task=workspace.task, sha="")
     for commit in due.select_related("plan", "revision", "author"):
-        commit.sha = commits.commit_file(
+        _commit(commit, workspace)
+        revisions.announce(commit.plan)
+        if commit.error:
+            break  # Later ones wait, to keep their order. Turns and removal need not.
+
+
+def _commit(commit: PlanCommit, workspace: Workspace) -> None:
+    try:
+        sha = commits.commit_file(
             workspace.folder,
             workspace.branch,
             commit.plan.path,
@@ -91,8 +100,10 @@ def tend(workspace: Workspace) -> None:
             message=commit.message,
             author=commit.author.git_identity,
         )
-        commit.save(update_fields=["sha"])
-        revisions.announce(commit.plan)
+    except Refused as refused:
+        commit.update(error=str(refused))
+    else:
+        commit.update(sha=sha, error="")
 
 
 def _reconcile(plan: Plan) -> str:
@@ -100,10 +111,16 @@ def _reconcile(plan: Plan) -> str:
     root, relative = _place(plan)
     text = limits.PLAN.check(document.decode(files.read(root, relative, limit=limits.PLAN) or b""))
     is_due = plan.on_disk_id != plan.latest_id
+    checkout = plan.task.workspace.checkouts
+    # A worktree that was made again has the file as last committed, which is nobody's edit.
+    if plan.checkout != checkout and plan.latest and _is_old_or_absent(plan, text):
+        text, is_due = "", True
+    plan.update(checkout=checkout)
     if plan.latest and text == plan.latest.content:
         plan.update(on_disk=plan.latest)
     # An editor empties a file before it fills it, so an empty one is never a revision.
     elif text.strip() and not (plan.on_disk and text == plan.on_disk.content):
+        document.sections(text)  # Parsed now and remembered, so that no transaction waits for it.
         _store(plan, text)
     elif is_due:
         files.write(root, relative, plan.head.content.encode())
@@ -111,6 +128,10 @@ def _reconcile(plan: Plan) -> str:
     elif plan.latest:
         return MISSING
     return ""
+
+
+def _is_old_or_absent(plan: Plan, text: str) -> bool:
+    return not text or (text != plan.head.content and plan.revisions.filter(content=text).exists())
 
 
 @transaction.atomic
@@ -122,10 +143,11 @@ def _store(plan: Plan, text: str) -> None:
     write = writes.select_related("turn").first()
     source = Revision.Source.DISK if plan.latest else Revision.Source.REPOSITORY
     note = ""
-    if plan.on_disk and plan.on_disk_id != plan.latest_id:
-        note = (
-            f"The file changed before revision {plan.head.number} reached it, and lacks that edit."
-        )
+    is_unwritten = plan.on_disk and plan.on_disk_id != plan.latest_id
+    if is_unwritten or (
+        write and plan.latest and plan.head.author and plan.head.created_at > write.created_at
+    ):
+        note = f"It crossed revision {plan.head.number}, and may lack that edit."
     revision = revisions.add(
         plan,
         text,

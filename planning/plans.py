@@ -1,15 +1,28 @@
-"""Finding a task's plans, and what people do to them."""
+"""Finding a task's plans, and a person's own changes to them."""
 
-from django.db import transaction
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection, transaction
 from django.db.models import QuerySet
 
-from planning import document, plan_files, revisions
+from planning import plan_files, revisions
 from planning.models import Plan, Revision
-from workspaces import access, limits, tasks, tending
+from planning.text import document
+from workspaces import access, limits, tending
 from workspaces.errors import Conflict, NotFound, Refused
-from workspaces.models import Session, Task, User
+from workspaces.models import Task, User
 
-BEFORE_READY = (Task.Status.BACKLOG, Task.Status.PLANNING, Task.Status.REVIEW)
+
+class Stale(Conflict):
+    """The person acted on a revision that has been replaced."""
+
+    def __init__(self, plan: Plan, seen: int) -> None:
+        super().__init__(
+            f"The plan is at revision {plan.head.number}, not {seen}. Read what changed, then try "
+            "again. Your comments are kept."
+        )
+        self.seen = seen
 
 
 def plans_of(task: Task) -> QuerySet[Plan]:
@@ -24,7 +37,7 @@ def get_plan(task: Task, plan_id: int | None = None) -> Plan:
     """The chosen plan or the current one, caught up with its file."""
     plan = current(task) if plan_id is None else access.one(plans_of(task), plan_id)
     if plan is None:
-        raise NotFound("This task has no plan yet. Start a Plan session to write one.")
+        raise NotFound("This task has no plan yet. Start a Plan session, or import one.")
     plan_files.catch_up(plan)
     return plan
 
@@ -36,6 +49,11 @@ def get_plan_by_id(user: User, plan_id: int) -> Plan:
     return plan
 
 
+def choose(plan: Plan, *, by: User) -> None:
+    access.require_developer(by, plan.task.project)
+    make_current(plan)
+
+
 @transaction.atomic
 def make_current(plan: Plan) -> None:
     plan.lock()
@@ -45,55 +63,49 @@ def make_current(plan: Plan) -> None:
         revisions.announce(plan)
 
 
-def edit(
-    task: Task,
-    *,
-    by: User,
-    content: str,
-    base_revision: int | None = None,
-    plan_id: int | None = None,
-) -> Plan:
-    """A person's new text for a plan, or an import when the task has none."""
-    access.require_developer(by, task.project)
+@contextmanager
+def editing(plan: Plan, *, by: User) -> Iterator[None]:
+    """A transaction in which `plan` is as new as its file, which is then brought up to date."""
+    access.require_developer(by, plan.task.project)
+    # Disk locks are never taken inside a transaction, which their holder may be waiting for.
+    if not connection.in_atomic_block:
+        plan_files.catch_up(plan)
+    with transaction.atomic():
+        plan.lock()
+        yield
+        transaction.on_commit(lambda: tending.hurry(plan.task))
+    plan.refresh_from_db()
+
+
+def edit(plan: Plan, *, by: User, content: str, base_revision: int | None = None) -> None:
+    content = clean(content)
+    with editing(plan, by=by):
+        if base_revision is not None:
+            require_latest(plan, base_revision)
+        store_edit(plan, content, by=by)
+
+
+def restore(plan: Plan, *, by: User, number: int, base_revision: int | None = None) -> None:
+    """Bring an earlier revision's text back, as a new revision."""
+    with editing(plan, by=by):
+        if base_revision is not None:
+            require_latest(plan, base_revision)
+        content = revisions.get(plan, number).content
+        store_edit(plan, content, by=by, note=f"Restored revision {number}.")
+
+
+def store_edit(plan: Plan, content: str, *, by: User, note: str = "") -> None:
+    if plan.latest is None or content != plan.latest.content:
+        revisions.add(plan, clean(content), source=Revision.Source.PERSON, author=by, note=note)
+        tending.request(plan.task)
+
+
+def clean(content: str) -> str:
     content = limits.PLAN.check(document.normalize(content))
     if not content.strip():
-        raise Refused("The plan is empty. Write something in it first.")
-    plan = get_plan(task, plan_id) if plan_id is not None or current(task) else None
-    with transaction.atomic():
-        task.lock()
-        plan = plan or current(task) or Plan.objects.create(task=task, owner=by)
-        plan.lock()
-        if plan.latest and base_revision is not None:
-            require_latest(plan, base_revision)
-        if plan.latest is None or content != plan.latest.content:
-            revisions.add(plan, content, source=Revision.Source.PERSON, author=by)
-            tending.request(task)
-    tending.hurry(task)
-    plan.refresh_from_db()
-    return plan
-
-
-def finalize(plan: Plan, *, by: User, revision: int) -> None:
-    """Mark a revision final, and have that file alone committed on the task's branch."""
-    task = plan.task
-    access.require_developer(by, task.project)
-    plan_files.catch_up(plan)
-    with transaction.atomic():
-        plan.lock()
-        require_latest(plan, revision)
-        if task.sessions.filter(status__in=Session.BUSY).exists():
-            raise Conflict("The agent may still change the plan. Wait for its turn, or stop it.")
-        if task.is_closed:
-            raise Conflict("This task is done. Reopen it to finalize its plan.")
-        if not plan.is_final:
-            plan.update(status=Plan.Status.FINAL, final=plan.latest)
-            if plan.in_worktree:
-                tending.need_workspace(task)
-            commit_latest(plan, by=by, subject="Plan")
-            tasks.advance(task, Task.Status.READY, only_from=BEFORE_READY)
-            revisions.announce(plan)
-    tending.hurry(task)
-    plan.refresh_from_db()
+        raise Refused("The plan would be empty. It needs some text.")
+    document.sections(content)  # Parsed now and remembered, so that no transaction waits for it.
+    return content
 
 
 def commit_latest(plan: Plan, *, by: User, subject: str) -> None:
@@ -104,16 +116,11 @@ def commit_latest(plan: Plan, *, by: User, subject: str) -> None:
 
 
 def restore_file(plan: Plan, *, by: User) -> None:
-    access.require_developer(by, plan.task.project)
-    with transaction.atomic():
+    with editing(plan, by=by):
         plan.update(on_disk=None)
         tending.request(plan.task)
-    tending.hurry(plan.task)
 
 
 def require_latest(plan: Plan, revision: int) -> None:
     if revision != plan.head.number:
-        raise Conflict(
-            f"The plan is at revision {plan.head.number}, not {revision}. "
-            "Read what changed, then try again."
-        )
+        raise Stale(plan, revision)

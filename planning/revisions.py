@@ -1,11 +1,20 @@
-"""Adding to a plan's history."""
+"""A plan's history."""
 
 from django.db import transaction
 
-from planning import document
+from planning import plan_checks
 from planning.models import Plan, Revision
+from planning.review import tracking
+from planning.text import checks, document
 from workspaces import events
+from workspaces.errors import NotFound
 from workspaces.models import Turn, User
+
+
+def get(plan: Plan, number: int) -> Revision:
+    if not 1 <= number <= plan.head.number:
+        raise NotFound(f"This plan has no revision {number}.")
+    return plan.head if number == plan.head.number else plan.revisions.get(number=number)
 
 
 @transaction.atomic
@@ -19,10 +28,11 @@ def add(
     note: str = "",
     keep_status: bool = False,
 ) -> Revision:
-    """Store new content, which makes the plan a draft again unless `keep_status` is set."""
+    """Store new content. Without `keep_status`, approvals go stale and it is a draft again."""
     plan.lock()
+    previous = plan.latest
     revision = plan.revisions.create(
-        number=plan.latest.number + 1 if plan.latest else 1,
+        number=previous.number + 1 if previous else 1,
         content=content,
         source=source,
         author=author,
@@ -32,9 +42,14 @@ def add(
     plan.update(
         latest=revision,
         title=document.title_of(content)[:600] or plan.task.title,
-        status=plan.status if keep_status else Plan.Status.DRAFT,
+        named_files=sorted({file.path for file in checks.named_files(content)}),
         is_current=plan.is_current or not plan.task.plans.filter(is_current=True).exists(),
     )
+    if not keep_status:
+        plan.update(status=Plan.Status.DRAFT, content_number=revision.number)
+    if previous:
+        tracking.follow(plan, previous, revision)
+    plan_checks.request_check(plan, fetch=plan.fetched_at is None)
     announce(plan)
     return revision
 

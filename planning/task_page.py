@@ -1,11 +1,14 @@
 """What this app adds to a task's page and its card."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
+from django.db.models import Count, Q
 from django.urls import reverse
 
 from planning import plans
 from planning.models import Plan
+from planning.review import signoff
 from workspaces.models import Session, Task, User
 from workspaces.plugins import Mark, NextStep, Tab
 
@@ -21,14 +24,44 @@ def next_step(task: Task, user: User) -> NextStep | None:
     unsettled = task.sessions.filter(status__in=[*Session.BUSY, Session.Status.WAITING])
     if plan is None or plan.is_final or plan.is_blank or unsettled.exists():
         return None
+    if signoff.obstacles(plan):
+        if plan.status == Plan.Status.DRAFT and task.project.required_approvals:
+            return NextStep(
+                "Request review", "eye", reverse("plan-reviewers", args=[plan.pk]), "ask"
+            )
+        return None
     url = reverse("plan-finalize", args=[plan.pk])
     return NextStep("Finalize", "check", url, values={"revision": plan.head.number})
 
 
+def import_link(task: Task) -> NextStep:
+    return NextStep("Import a plan instead", "plan", reverse("plan-import", args=[task.pk]))
+
+
 def card_marks(tasks: Sequence[Task]) -> Iterator[tuple[int, Mark]]:
     current = Plan.objects.filter(task__in=tasks, is_current=True).exclude(latest=None)
-    for task_id, status, number in current.values_list("task", "status", "latest__number"):
-        if status == Plan.Status.FINAL:
-            yield task_id, Mark("plan", "Final", "is-ok")
+    is_open = Q(threads__is_pending=False, threads__resolved_by=None)
+    rows = current.annotate(open_threads=Count("threads", filter=is_open))
+    for task_id, status, number, count in rows.values_list(
+        "task", "status", "latest__number", "open_threads"
+    ):
+        label = Plan.Status(status).label
+        if status in (Plan.Status.FINAL, Plan.Status.APPROVED):
+            yield task_id, Mark("plan", label, "is-ok")
         else:
-            yield task_id, Mark("plan", f"{Plan.Status(status).label}, rev {number}")
+            yield task_id, Mark("plan", f"{label}, rev {number}")
+        if count:
+            yield task_id, Mark("comment", str(count))
+
+
+def reviewers_panel(task: Task, user: User) -> tuple[str, dict[str, Any]] | None:
+    plan = plans.current(task)
+    if plan is None:
+        return None
+    context = {
+        "plan": plan,
+        "standings": signoff.standings(plan),
+        "missing": [] if plan.is_final else signoff.obstacles(plan),
+        "notes": signoff.approval_notes(plan),
+    }
+    return "planning/review/_reviewers.html", context

@@ -46,7 +46,7 @@ PROPOSE_TICKETS = AgentTool(
     icon="ticket",
     description=(
         "Propose the tickets for the plan, in order, once a person says that it is complete. "
-        "Send the whole list each time: it replaces the tickets that are not yet published. "
+        "Send the whole list each time: it replaces those that no person has edited or published. "
         "This fills a preview for people to adjust and confirm. It creates no issues."
     ),
     properties={"tickets": {"type": "array", "items": TICKET, "minItems": 1}},

@@ -2,7 +2,7 @@ from typing import Any
 
 from ninja import Query, Status
 
-from planning.api import Which
+from planning.api.plans import Which
 from planning.models import Plan
 from tickets import bodies, proposals, publishing
 from tickets.models import Ticket
@@ -73,7 +73,7 @@ def show(ticket: Ticket) -> TicketOut:
         labels=ticket.labels,
         milestone=ticket.milestone or None,
         included=ticket.included,
-        body=bodies.body_of(ticket, proposals.quoted_revision(ticket)),
+        body=bodies.shown_body(ticket),
         error=ticket.problem or shared_error or None,
         task_id=ticket.card_id,
     )

@@ -2,9 +2,10 @@
 
 import re
 
-from planning import document
 from planning.models import Revision
-from tickets import outline, proposals
+from planning.text import document, outline
+from tickets import proposals
+from tickets.listed import link_text
 from tickets.models import Ticket
 from workspaces import markdown, nodes
 
@@ -19,6 +20,13 @@ def body_of(ticket: Ticket, revision: Revision) -> str:
     context = "\n\n".join(filter(None, [_mentions(ticket, revision), _context(ticket, revision)]))
     room = LONGEST_BODY - len(ending) - len(context) - 4
     return "\n\n".join(filter(None, [_fit(work_of(ticket, revision), room), context, ending]))
+
+
+def shown_body(ticket: Ticket) -> str:
+    """What was sent or, until then, what would be."""
+    return (
+        ticket.sent_body if ticket.is_published else body_of(ticket, proposals.basis(ticket.plan))
+    )
 
 
 def work_of(ticket: Ticket, revision: Revision) -> str:
@@ -66,15 +74,11 @@ def _origin(ticket: Ticket, revision: Revision) -> str:
     return f"{origin}."
 
 
-def link_text(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>]", r"\\\g<0>", text)
-
-
 def _fit(text: str, room: int) -> str:
     """Cut between blocks, so that no code fence is left open."""
     if len(text) <= room:
         return text
     kept = text[: room - len(CUT) - 2]
-    starts = [token.map[0] for token in markdown.parse(kept) if token.map and token.level <= 1]
+    starts = [token.map[0] for token in markdown.blocks(kept) if token.map and token.level <= 1]
     whole_lines = markdown.lines_of(kept)[: max(starts, default=0)]
     return "\n".join([*whole_lines, "", CUT]).lstrip()

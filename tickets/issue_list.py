@@ -1,24 +1,10 @@
-"""The section of a plan that lists its issues."""
-
-import re
+"""Writing a publication's issues into its plan."""
 
 from planning import plans, revisions
 from planning.models import Revision
-from tickets.bodies import link_text
+from tickets import listed
 from tickets.models import Publication, Ticket
 from workspaces import limits, tending
-
-START, END = "<!-- banto:issues -->", "<!-- /banto:issues -->"
-SECTION = re.compile(rf"^{START}\n(?:(?!{START}).*\n)*?{END}$", re.MULTILINE)
-
-
-def with_list(content: str, entries: list[str]) -> str:
-    """`content` with the list added at the end or brought up to date. No other byte changes."""
-    section = "\n".join([START, "## Issues", "", *entries, "", END])
-    if earlier := list(SECTION.finditer(content)):
-        return content[: earlier[-1].start()] + section + content[earlier[-1].end() :]
-    gap = "\n" if content.endswith("\n") else "\n\n"
-    return f"{content}{gap}{section}\n"
 
 
 def write(publication: Publication) -> None:
@@ -26,8 +12,8 @@ def write(publication: Publication) -> None:
     plan = publication.plan
     plan.lock()
     published = plan.tickets.filter(state=Ticket.State.PUBLISHED).select_related("card__project")
-    entries = [f"- [{one.reference}]({one.url}) {link_text(one.title)}" for one in published]
-    content = with_list(plan.head.content, entries)
+    entries = {ticket.url: listed.entry(ticket) for ticket in published}
+    content = listed.with_entries(plan.head.content, entries)
     if not entries or content == plan.head.content or len(content.encode()) > limits.PLAN.size:
         return
     revisions.add(

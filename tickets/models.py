@@ -57,6 +57,7 @@ class Ticket(SharedRow):
     description = models.TextField(blank=True)
     labels = models.JSONField(default=list, blank=True)
     milestone = models.CharField(max_length=255, blank=True)
+    is_edited = models.BooleanField(default=False, help_text="By a person, so proposals keep it.")
     included = models.BooleanField(default=True)
 
     state = models.CharField(max_length=20, choices=State, default=State.DRAFT)
@@ -66,6 +67,7 @@ class Ticket(SharedRow):
     sent_at = models.DateTimeField(
         null=True, blank=True, help_text="Set while an issue for it may exist unknown to banto."
     )
+    sent_body = models.TextField(blank=True)
     repository = models.CharField(max_length=200, blank=True, help_text="Where it was sent.")
     number = models.PositiveIntegerField(null=True, blank=True)
     url = models.CharField(max_length=2000, blank=True)

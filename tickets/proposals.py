@@ -9,9 +9,11 @@ from typing import Any, Literal
 from django.db import transaction
 from django.db.models import Max
 
-from planning.document import Section
 from planning.models import Plan, Revision
-from tickets import outline
+from planning.text import outline
+from planning.text.document import Section
+from planning.text.matching import TOP, match
+from tickets import listed
 from tickets.models import Ticket
 from workspaces import access, events, limits
 from workspaces.errors import Conflict, Refused, TooLarge
@@ -38,16 +40,18 @@ def basis(plan: Plan) -> Revision:
     return plan.final if plan.is_final and plan.final else plan.head
 
 
-def quoted_revision(ticket: Ticket) -> Revision:
-    if ticket.is_published and ticket.publication:
-        return ticket.publication.revision
-    return basis(ticket.plan)
-
-
 def section_of(ticket: Ticket, revision: Revision) -> Section | None:
+    """By its heading or, for an issue whose heading has been reworded, by the text under it."""
     if not ticket.section:
         return None
-    return outline.find(revision.content, ticket.section, ticket.section_twin)
+    found = outline.find(revision.content, ticket.section, ticket.section_twin)
+    if found or ticket.publication is None or ticket.is_editable:
+        return found
+    earlier = ticket.publication.revision.content
+    if before := outline.find(earlier, ticket.section, ticket.section_twin):
+        matching = match(earlier, revision.content)
+        return matching.new.headings.get(matching.headings.get(before.start - 1, TOP))
+    return None
 
 
 def action_of(ticket: Ticket, revision: Revision) -> Action:
@@ -83,14 +87,14 @@ def from_outline(plan: Plan, *, by: User) -> None:
         )
         for unit in units
     ]
-    replace(plan, proposals, keep_edits=True)
+    replace(plan, proposals, only_add=True)
 
 
 @transaction.atomic
-def replace(plan: Plan, proposals: Sequence[Proposal], *, keep_edits: bool = False) -> None:
-    """Make the preview these tickets. One that is or may be an issue is matched, never replaced.
+def replace(plan: Plan, proposals: Sequence[Proposal], *, only_add: bool = False) -> None:
+    """Make the preview these tickets. What is an issue already, or a person's edit, is kept.
 
-    With `keep_edits`, so is any other that is still in the plan, and those added by hand stay.
+    With `only_add`, so is every other ticket whose section is still in the plan.
     """
     _lock_idle(plan)
     _require_room(len(proposals))
@@ -98,14 +102,14 @@ def replace(plan: Plan, proposals: Sequence[Proposal], *, keep_edits: bool = Fal
     earlier = {ticket: section_of(ticket, revision) for ticket in plan.tickets.all()}
     for position, proposal in enumerate(proposals):
         ticket = _match(proposal, revision, earlier)
-        if ticket is None or (ticket.is_editable and not keep_edits):
+        if ticket is None or (_is_replaceable(ticket) and not only_add):
             ticket = ticket or Ticket(plan=plan)
             _assign(ticket, revision, **vars(proposal))
+            listed.adopt(ticket, revision.content)
         ticket.position = position
         ticket.save()
     for position, (ticket, section) in enumerate(earlier.items(), start=len(proposals)):
-        is_wanted = keep_edits and (section or not ticket.section or ticket.description)
-        if ticket.is_editable and not is_wanted:
+        if _is_replaceable(ticket) and not (only_add and (section or not ticket.section)):
             ticket.delete()
         else:
             ticket.update(position=position)
@@ -119,7 +123,7 @@ def add(plan: Plan, proposal: Proposal, *, by: User) -> Ticket:
     _lock_idle(plan)
     _require_room(plan.tickets.count() + 1)
     last = plan.tickets.aggregate(last=Max("position", default=-1))["last"]
-    ticket = Ticket(plan=plan, position=last + 1)
+    ticket = Ticket(plan=plan, position=last + 1, is_edited=True)
     _assign(ticket, basis(plan), **vars(proposal))
     ticket.save()
     announce(plan)
@@ -137,12 +141,17 @@ def change(ticket: Ticket, *, by: User, included: bool | None = None, **fields: 
         raise Conflict("This ticket has been sent to the tracker. Edit its issue there.")
     _assign(ticket, basis(plan), **fields)
     ticket.included = ticket.included if included is None else included
+    ticket.is_edited = True
     ticket.save()
     announce(plan)
 
 
 def announce(plan: Plan) -> None:
     events.publish(plan.task, "tickets.changed", planId=plan.pk)
+
+
+def _is_replaceable(ticket: Ticket) -> bool:
+    return ticket.is_editable and not ticket.is_edited
 
 
 def _match(

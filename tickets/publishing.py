@@ -43,6 +43,8 @@ def confirm(plan: Plan, *, by: User, version: str | None = None) -> None:
     plan.lock()
     if not plan.is_final:
         raise Conflict("Finalize the plan before publishing its tickets.")
+    if plan.task.is_closed:
+        raise Conflict("This task is done. Reopen it to publish its tickets.")
     if version is not None and version != proposals.version(plan):
         raise Conflict("The tickets have changed since you saw them. Check them, then publish.")
     if not plan.tickets.filter(included=True).exists():
@@ -123,7 +125,12 @@ def _send(ticket: Ticket, publication: Publication, tracker: base.Tracker) -> No
         labels=tuple(ticket.labels),
         milestone=ticket.milestone,
     )
-    ticket.update(state=State.UNKNOWN, sent_at=timezone.now(), repository=publication.repository)
+    ticket.update(
+        state=State.UNKNOWN,
+        sent_at=timezone.now(),
+        sent_body=issue.body,
+        repository=publication.repository,
+    )
     try:
         _published(ticket, publication, tracker.create_issue(issue))
     except base.OutcomeUnknown as unknown:

@@ -6,9 +6,10 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST
 
-from planning import document, plans
+from planning import plans
 from planning.models import Plan
-from tickets import bodies, outline, proposals, publishing
+from planning.text import document, outline
+from tickets import bodies, proposals, publishing
 from tickets.models import Ticket
 from workspaces import access
 from workspaces.errors import Refused
@@ -32,14 +33,14 @@ def details(request: Request, pk: int, ticket_id: int) -> HttpResponse:
     """A ticket's fields and its issue's text, fetched when its row is opened."""
     plan = plans.get_plan_by_id(request.user, pk)
     ticket = access.one(plan.tickets.all(), ticket_id)
-    revision = proposals.quoted_revision(ticket)
+    revision = proposals.basis(plan)
     context = {
         "plan": plan,
         "ticket": ticket,
         "can_edit": ticket.is_editable and access.is_developer(request.user, plan.task.project),
         "sections": document.sections(revision.content),
         "own_section": proposals.section_of(ticket, revision),
-        "body": bodies.body_of(ticket, revision),
+        "body": bodies.shown_body(ticket),
     }
     return render(request, "tickets/_details.html", context)
 
@@ -115,6 +116,7 @@ def _preview(request: Request, plan: Plan) -> dict[str, Any]:
             (one, proposals.action_of(one, revision), outline.split_heading(one.section)[0])
             for one in tickets
         ],
+        "other_plans": plans.plans_of(plan.task).exclude(pk=plan.pk).exclude(tickets=None),
         "due": len(publishing.due_tickets(plan)),
         "version": proposals.version(plan),
         "publication": publication,

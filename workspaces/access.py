@@ -6,7 +6,7 @@ functions that change things call `require_*` themselves, so no entry point can 
 
 from typing import TypeVar
 
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 
 from workspaces.errors import Deleted, Forbidden, NotFound
 from workspaces.models import Project, Role, Session, Task, User
@@ -57,6 +57,12 @@ def one(visible: QuerySet[M], pk: int | str) -> M:
         name = visible.model._meta.verbose_name
         raise NotFound(f"There is no such {name}, or you have no access to it.")
     return found
+
+
+def people_in(project: Project) -> QuerySet[User]:
+    """Everyone who can see the project."""
+    members = Q(is_superuser=True) | Q(pk__in=project.memberships.values("user"))
+    return User.objects.filter(members, is_active=True).order_by("username")
 
 
 def is_developer(user: User, project: Project) -> bool:

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.utils import timezone
 from filelock import BaseFileLock
 
-from workspaces import events, nodes
+from workspaces import events, ignored_files, nodes
 from workspaces.errors import Refused
 from workspaces.git import repositories, snapshots, worktrees
 from workspaces.models import Project, Workspace
@@ -35,6 +35,11 @@ def fresh_start(project: Project, branch: str, *, timeout: float = 120) -> repos
             credential=project.git_credential,
             timeout=timeout,
         )
+
+
+def base_commit(project: Project, *, fetch: bool, timeout: float) -> str:
+    known = None if fetch else repositories.last_known(repository_of(project), project.base_branch)
+    return known or fresh_start(project, "", timeout=timeout).commit
 
 
 def ensure(workspace: Workspace) -> None:
@@ -70,6 +75,7 @@ def put_away(workspace: Workspace) -> None:
     if workspace.is_ready and (folder.exists() or not workspace.saved_ref):
         if folder.exists():
             worktrees.require_unlocked(folder)
+            ignored_files.keep(workspace)
         ref = f"refs/banto/saved/{workspace.branch}/{timezone.now():%Y%m%d-%H%M%S-%f}"
         try:
             snapshots.save(repository, folder, workspace.branch, ref)
@@ -102,6 +108,8 @@ def _check_out(workspace: Workspace, repository: Path) -> list[str]:
         warnings.append(
             "The worktree's folder had been deleted. It was made again from its branch."
         )
+    if workspace.is_ready:
+        workspace.update(state=Workspace.State.REMOVED)  # nothing may read it while it is half made
     if workspace.folder.exists():
         aside = worktrees.set_aside(workspace.folder)
         warnings.append(f"A folder was in the worktree's place. Its files are now in {aside}.")
@@ -114,6 +122,8 @@ def _check_out(workspace: Workspace, repository: Path) -> list[str]:
         warnings.append(worktrees.add_submodules(workspace.folder, credential=credential))
     if workspace.saved_ref:
         warnings.append(snapshots.restore(repository, workspace.folder, workspace.saved_ref))
+    ignored_files.bring_back(workspace)
+    workspace.update(checkouts=workspace.checkouts + 1)
     return warnings
 
 

@@ -28,6 +28,7 @@ class Limit:
 
 PLAN = Limit("A plan", 2 * MIB)
 PROMPT = Limit("A prompt", 512 * KIB)
+COMMENT = Limit("A comment", 64 * KIB)
 DESCRIPTION = Limit("A description", 64 * KIB)
 REQUEST = Limit("A request", 10 * MIB)
 TICKETS_PER_PLAN = 250

@@ -6,6 +6,7 @@ Workflows and agent tools have registries of their own, in workspaces/agent/.
 import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from workspaces.models import Task, User, Workspace
 
@@ -45,8 +46,12 @@ class Mark:
 
 
 task_tabs: list[Callable[[Task], Tab | None]] = []
+# Sections of the info panel, as a template and what it needs.
+task_panels: list[Callable[[Task, User], tuple[str, dict[str, Any]] | None]] = []
 # The first that offers a step wins.
 next_steps: list[Callable[[Task, User], NextStep | None]] = []
+# Offered beside the new-session form.
+other_starts: list[Callable[[Task], NextStep]] = []
 # Given all the cards of a page at once, so that queries do not grow with the board.
 card_marks: list[Callable[[Sequence[Task]], Iterable[tuple[int, Mark]]]] = []
 

@@ -3,6 +3,8 @@
 import re
 import shutil
 import unicodedata
+from collections.abc import Callable
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -11,6 +13,8 @@ from workspaces import access, crypto, files, limits, nodes
 from workspaces.errors import Refused
 from workspaces.git import remotes, repositories
 from workspaces.models import Project, User
+
+MOST_APPROVALS = 20
 
 
 def create_project(
@@ -33,8 +37,8 @@ def create_project(
     return project
 
 
-def update_project(project: Project, *, by: User, **changes: str) -> None:
-    """Takes name, base_branch, plan_folder, model, github_repository and token."""
+def update_project(project: Project, *, by: User, **changes: Any) -> None:
+    """Takes any of the names that `_assign` knows."""
     access.require_admin(by)
     project.save(update_fields=_assign(project, **changes))
 
@@ -53,9 +57,9 @@ def _inspect(project: Project) -> None:
     project.github_repository = project.github_repository or _github_name(origin)
 
 
-def _assign(project: Project, **changes: str) -> list[str]:
+def _assign(project: Project, **changes: Any) -> list[str]:
     """Check and set each value. Returns the names of the fields that were set."""
-    cleaners = {
+    cleaners: dict[str, Callable[[Any], object]] = {
         "name": lambda value: limits.one_line(value, "The name", longest=100),
         "base_branch": lambda value: repositories.check_branch_name(value.strip()),
         "plan_folder": lambda value: files.clean_path(
@@ -64,6 +68,8 @@ def _assign(project: Project, **changes: str) -> list[str]:
         "model": lambda value: limits.one_line(value, "The model", longest=200, required=False),
         "github_repository": _clean_github_repository,
         "token": _encrypt_token,
+        "required_approvals": _clean_approvals,
+        "require_resolved_threads": bool,
     }
     fields = {"encrypted_token" if name == "token" else name: name for name in changes}
     for field, name in fields.items():
@@ -77,6 +83,12 @@ def _clean_github_repository(value: str) -> str:
     if name and not remotes.GITHUB_NAME.fullmatch(name):
         raise Refused("Write the GitHub repository as owner/name, such as kura/billing-service.")
     return name
+
+
+def _clean_approvals(value: int | str) -> int:
+    if str(value) not in map(str, range(MOST_APPROVALS + 1)):
+        raise Refused(f"The number of approvals must be from 0 to {MOST_APPROVALS}.")
+    return int(value)
 
 
 def _encrypt_token(token: str) -> str:

@@ -15,13 +15,19 @@ from django.utils import timezone
 from workspaces import access, checkouts, events, nodes, plugins
 from workspaces.errors import Conflict, Refused
 from workspaces.git import commits
-from workspaces.models import Task, Turn, User, Workspace
+from workspaces.models import Node, Task, Turn, User, Workspace
 
 logger = logging.getLogger(__name__)
 
 
 def workspace_of(task: Task) -> Workspace | None:
     return Workspace.objects.filter(task=task).select_related("node").first()
+
+
+def node_of(task: Task) -> Node:
+    """The node that holds the task's disk, or that would."""
+    workspace = workspace_of(task)
+    return workspace.node if workspace else task.project.node
 
 
 def need_workspace(task: Task, *, start_branch: str | None = None) -> Workspace:
@@ -92,7 +98,9 @@ def tend(workspace_id: int) -> None:
 def bring_up_to_date(workspace: Workspace) -> None:
     """Make sure that the worktree is there and holds all that the rows say it should."""
     with nodes.lock(f"workspace-{workspace.pk}"):
-        workspace.refresh_from_db(fields=["state", "branch", "path", "start_commit", "saved_ref"])
+        workspace.refresh_from_db(
+            fields=["state", "branch", "path", "start_commit", "saved_ref", "checkouts"]
+        )
         checkouts.ensure(workspace)
         for step in plugins.workspace_steps:
             step(workspace)

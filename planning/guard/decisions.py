@@ -3,9 +3,12 @@
 import json
 from typing import Any
 
+from django.db.models import Max
+
 from planning import plan_files
 from planning.guard import policy
 from planning.models import GuardDecision
+from planning.workflows import briefing
 from workspaces import limits
 from workspaces.agent import tools
 from workspaces.agent.workflows import ToolCall
@@ -15,11 +18,21 @@ Outcome = GuardDecision.Outcome
 
 LONGEST_VALUE = 500
 LONGEST_INPUT = 4000
+UNSEEN_EDIT = policy.Refusal(
+    "someone has just edited the plan",
+    "Someone has changed the plan since you last saw it. Read it again, and keep their changes.",
+)
 
 
 def judge(turn: Turn, call: ToolCall, *, in_subagent: bool) -> dict[str, Any]:
     """The decision, in the form that the CLI's PreToolUse hook takes."""
-    refusal = policy.decide(call.name, call.input, _scope(turn), in_subagent=in_subagent)
+    scope = _scope(turn)
+    refusal = policy.decide(call.name, call.input, scope, in_subagent=in_subagent)
+    touches_plan = not refusal and policy.names_the_plan(call.input, scope)
+    if touches_plan:
+        sync_plan(turn)  # so that an edit on disk is a revision before the agent replaces it
+        if call.name == "Write" and _has_missed_an_edit(turn):
+            refusal = UNSEEN_EDIT
     outcome = Outcome.ALLOW
     extra: dict[str, Any] = {}
     if refusal:
@@ -31,10 +44,15 @@ def judge(turn: Turn, call: ToolCall, *, in_subagent: bool) -> dict[str, Any]:
             extra = {"updatedInput": {**call.input, "answers": question.answers}}
         else:
             outcome = Outcome.DEFER
-    elif call.name in policy.WRITES:
-        sync_plan(turn)  # so that an edit on disk is a revision before the agent replaces it
-    is_writing = outcome == Outcome.ALLOW and call.name in policy.WRITES
-    _record(turn, call, outcome, refusal, in_subagent=in_subagent, is_writing=is_writing)
+    _record(
+        turn,
+        call,
+        outcome,
+        refusal,
+        in_subagent=in_subagent,
+        is_writing=outcome == Outcome.ALLOW and call.name in policy.WRITES,
+        read_the_plan=touches_plan and call.name == "Read",
+    )
     return {"permissionDecision": outcome.value, **extra}
 
 
@@ -55,6 +73,18 @@ def settle(turn: Turn, call: ToolCall, *, failed: bool) -> str:
 
 def sync_plan(turn: Turn) -> None:
     plan_files.sync(turn.session.plans.get().pk)
+
+
+def _has_missed_an_edit(turn: Turn) -> bool:
+    """Whether replacing the whole file would undo a change that the agent knows nothing of."""
+    session = turn.session
+    reads = GuardDecision.objects.filter(turn__session=session, read_the_plan=True)
+    moments = (
+        reads.aggregate(last=Max("created_at"))["last"],
+        session.turns.aggregate(last=Max("prompted_at"))["last"],
+    )
+    seen_at = max(filter(None, moments), default=None)
+    return briefing.by_others_since(session.plans.get(), seen_at).exists()
 
 
 def _scope(turn: Turn) -> policy.Scope:

@@ -60,9 +60,14 @@ def decide(
     return _refuse("planning is read-only", f"{tool[:100]} is not available.", scope)
 
 
+def names_the_plan(arguments: dict[str, Any], scope: Scope) -> bool:
+    path = _absolute(arguments.get("file_path"), scope)
+    return path is not None and os.path.normpath(path) == str(scope.plan)
+
+
 def _write(arguments: dict[str, Any], scope: Scope) -> Refusal | None:
     path = _absolute(arguments.get("file_path"), scope)
-    if path is None or os.path.normpath(path) != str(scope.plan):
+    if path is None or not names_the_plan(arguments, scope):
         return _refuse("planning is read-only", "That file is not the plan.", scope)
     if _places(path) != {scope.plan}:
         return _refuse("the path has a link in it", "The plan's path has become a link.", scope)

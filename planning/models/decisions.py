@@ -20,6 +20,7 @@ class GuardDecision(models.Model):
     reason = models.TextField(blank=True)
     by_cli = models.BooleanField(default=False, help_text="The CLI refused it before the guard.")
     is_writing = models.BooleanField(default=False, help_text="An allowed write, still under way.")
+    read_the_plan = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -33,6 +33,15 @@ class Plan(SharedRow):
         help_text="The last revision to be finalized, which tickets follow.",
     )
 
+    content_number = models.PositiveIntegerField(
+        default=1, help_text="The last revision to change the content. Older approvals are stale."
+    )
+
+    named_files = models.JSONField(default=list, blank=True)
+    file_facts = models.JSONField(default=dict, blank=True, help_text="From the repository.")
+    base_commit = models.CharField(max_length=64, blank=True, help_text="The base when it began.")
+    fetched_at = models.DateTimeField(null=True, blank=True)
+
     in_worktree = models.BooleanField(default=True, help_text="Else in its session's folder.")
     path = models.CharField(
         max_length=2000, blank=True, help_text="Blank until it has a file. It never changes."
@@ -45,6 +54,7 @@ class Plan(SharedRow):
         related_name="+",
         help_text="What the file last held. If that is not the latest, a write is due.",
     )
+    checkout = models.PositiveIntegerField(default=0, help_text="The one that held it then.")
     file_stamp = models.CharField(max_length=100, blank=True)
     file_problem = models.TextField(blank=True)
 
@@ -122,7 +132,7 @@ class Revision(models.Model):
         return reverse("revision", args=[self.plan_id, self.number])
 
 
-class PlanCommit(models.Model):
+class PlanCommit(SharedRow):
     """A revision that belongs on the task's branch. `sha` is blank until its node commits it."""
 
     plan = models.ForeignKey(Plan, models.CASCADE, related_name="commits")
@@ -130,6 +140,7 @@ class PlanCommit(models.Model):
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
     message = models.TextField()
     sha = models.CharField(max_length=64, blank=True)
+    error = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -1,25 +1,17 @@
 from collections.abc import Mapping
-from pathlib import PurePosixPath
 
 from django.db import transaction
 
 from planning import plan_files, plans, revisions
 from planning.models import Plan, Revision
+from planning.repository import is_plan_path
 from planning.workflows.read_only import FOLDER, ReadOnlyWorkflow
 from workspaces import files, limits, tasks
 from workspaces.agent.workflows import ToolPolicy
 from workspaces.errors import Refused
-from workspaces.models import Project, Session, Task, Turn, Workspace
+from workspaces.models import Session, Task, Turn, Workspace
 
 FRESH = "new"
-# These steer people and agents, so no planning session may take one over.
-NOT_PLANS = {"readme.md", "claude.md", "agents.md"}
-
-
-def is_plan_path(path: str, project: Project) -> bool:
-    file = PurePosixPath(path)
-    in_folder = str(file.parent) == project.plan_folder
-    return in_folder and file.suffix.lower() == ".md" and file.name.lower() not in NOT_PLANS
 
 
 class PlanWorkflow(ReadOnlyWorkflow):

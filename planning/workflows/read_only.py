@@ -1,6 +1,5 @@
 """What the workflows that run under the guard share."""
 
-import difflib
 from abc import abstractmethod
 from pathlib import Path
 
@@ -8,9 +7,10 @@ from django.urls import reverse
 
 from planning import plan_files
 from planning.guard import decisions
-from planning.models import Plan, Revision
+from planning.models import Plan
+from planning.review import feedback
 from planning.watcher import watcher
-from workspaces import limits, markdown
+from planning.workflows import briefing
 from workspaces.agent import prompts
 from workspaces.agent.workflows import ToolCall, ToolPolicy, Workflow, describe_task
 from workspaces.errors import Refused
@@ -23,7 +23,6 @@ TOOLS = (
 )
 # An isolated subagent makes a branch and a worktree with no further hook call.
 DISALLOWED_TOOLS = ("Agent(isolation:worktree)", "Agent(isolation:remote)")
-LONGEST_QUOTE = 60_000
 
 
 class ReadOnlyWorkflow(Workflow):
@@ -49,6 +48,7 @@ class ReadOnlyWorkflow(Workflow):
         if plan.file_problem:
             raise Refused(plan.file_problem)
         session.update(plan_file_path=plan.path)
+        feedback.hand_to(turn, plan)
         watcher.refresh()
         return ToolPolicy(
             tools=TOOLS,
@@ -74,6 +74,7 @@ class ReadOnlyWorkflow(Workflow):
             (FOLDER / "read_only.md").read_text(encoding="utf-8").strip(),
             place,
             describe_task(session.task),
+            briefing.approval_notes(session.task),
             prompts.repository_instructions(workspace),
         ]
         return "\n\n".join(filter(None, parts))
@@ -83,33 +84,11 @@ class ReadOnlyWorkflow(Workflow):
         if plan.latest is None:
             return []
         if fresh:
-            if plan.is_blank:
-                return []
-            text = limits.clip(plan.latest.content, LONGEST_QUOTE)
-            return [
-                f"The plan file already holds this. Build on it, and read it to edit it.\n\n{text}"
-            ]
-        return _changes_by_others(plan, turn)
+            return briefing.for_fresh_conversation(plan)
+        return briefing.changes_by_others(plan, turn)
 
     def after_tool(self, turn: Turn, call: ToolCall, *, failed: bool) -> str:
         return decisions.settle(turn, call, failed=failed)
 
     def finish(self, turn: Turn) -> None:
         decisions.sync_plan(turn)
-
-
-def _changes_by_others(plan: Plan, turn: Turn) -> list[str]:
-    """What others did to the plan since the last turn that could have told the agent so."""
-    prompted = turn.session.messages.filter(delivered_at__isnull=False, turn__lt=turn)
-    last = prompted.select_related("turn").last()
-    since = last.turn.started_at if last and last.turn else turn.session.created_at
-    changes = plan.revisions.filter(created_at__gt=since, number__gt=1)
-    first = changes.exclude(source=Revision.Source.AGENT).first()
-    if first is None:
-        return []
-    before = plan.revisions.filter(number__lt=first.number).latest("number")
-    diff = difflib.unified_diff(
-        markdown.lines_of(before.content), markdown.lines_of(plan.head.content), lineterm=""
-    )
-    text = limits.clip("\n".join(list(diff)[2:]), LONGEST_QUOTE)
-    return [f"Someone else has changed the plan. Keep their changes, and read it again.\n\n{text}"]

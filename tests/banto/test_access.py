@@ -3,17 +3,20 @@
 import re
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from banto.api import api as ninja
-from planning.models import Plan
+from planning.models import Comment, Plan
 from tests.support.chat import Chat
+from tests.support.reviews import Reader
 
 ROLES = ["outsider", "reviewer", "developer", "admin"]
 OPEN = {
     "/favicon.ico",
+    "/diagram/",
     "/healthz",
     "/login/",
     "/setup/{token}",
@@ -33,6 +36,17 @@ ROUTES = {
         GET /sessions/{session}/  GET /sessions/{session}/chat/  GET /sessions/{session}/guard/
         POST /sessions/{session}/send/  POST /sessions/{session}/answer/
         POST /sessions/{session}/retry/
+        GET /plans/{plan}/revisions/1/text/  POST /plans/{plan}/reviews/  POST /plans/{plan}/drafts/
+        POST /plans/{plan}/threads/  POST /plans/{plan}/threads/{thread}/reply/
+        POST /plans/{plan}/threads/{thread}/resolve/  POST /plans/{plan}/threads/{thread}/reopen/
+        POST /plans/{plan}/comments/{own}/edit/  POST /plans/{plan}/comments/{own}/delete/
+        GET /api/tasks/{task}/plan/revisions  GET /api/tasks/{task}/plan/revisions/1
+        GET /api/tasks/{task}/plan/changes  GET /api/tasks/{task}/plan/checks
+        GET /api/tasks/{task}/plan/threads  POST /api/tasks/{task}/plan/threads
+        PATCH /api/tasks/{task}/plan/threads/{thread}  GET /api/tasks/{task}/plan/reviewers
+        POST /api/tasks/{task}/plan/threads/{thread}/replies
+        PATCH /api/tasks/{task}/plan/comments/{own}  DELETE /api/tasks/{task}/plan/comments/{own}
+        GET /api/tasks/{task}/plan/reviews  POST /api/tasks/{task}/plan/reviews
         GET /api/projects/{project}  GET /api/tasks/{task}  GET /api/tasks/{task}/sessions
         GET /api/tasks/{task}/plan  GET /api/tasks/{task}/plans  GET /api/tasks/{task}/tickets
         GET /api/sessions/{session}  GET /api/sessions/{session}/messages
@@ -50,6 +64,14 @@ ROUTES = {
         POST /plans/{plan}/finalize/  POST /plans/{plan}/restore-file/
         POST /plans/{plan}/tickets/outline/  POST /plans/{plan}/tickets/add/
         POST /plans/{plan}/tickets/publish/  POST /plans/{plan}/tickets/{ticket}/change/
+        GET /tasks/{task}/plan/import/  POST /tasks/{task}/plan/import/
+        POST /plans/{plan}/revisions/1/restore/  POST /plans/{plan}/make-current/
+        GET /plans/{plan}/reviewers/  POST /plans/{plan}/reviewers/
+        GET /plans/{plan}/send/  POST /plans/{plan}/send/  POST /plans/{plan}/comments/{own}/apply/
+        POST /api/tasks/{task}/plans  POST /api/tasks/{task}/plans/upload
+        POST /api/tasks/{task}/plan/make-current  POST /api/tasks/{task}/plan/restore
+        PUT /api/tasks/{task}/plan/reviewers  POST /api/tasks/{task}/plan/feedback
+        POST /api/tasks/{task}/plan/comments/{own}/apply
         POST /api/tasks  PATCH /api/tasks/{task}  DELETE /api/tasks/{task}
         POST /api/tasks/{task}/restore  POST /api/tasks/{task}/push
         POST /api/tasks/{task}/worktree/retry  POST /api/tasks/{task}/sessions
@@ -98,20 +120,27 @@ def ids(api, task, final_plan):
     chat.post("stop")
     ticket = api.post(f"/tasks/{task.pk}/tickets/outline")["items"][0]["id"]
     names = {"project": task.project_id, "task": task.pk, "plan": Plan.objects.get().pk}
-    return names | {"session": chat.id, "ticket": ticket}
+    thread = Reader(api, task.pk).comment((1, 1))["id"]
+    Reader(api, task.pk).submit("comment")
+    return names | {"session": chat.id, "ticket": ticket, "thread": thread}
 
 
 def status_of(user, method, path, ids):
     """Each request is rolled back, so that it leaves the world as the next one expects it."""
     body = {"title": "T", "text": "T", "content": "T", "repository": "/", "workflow": "plan"}
-    body |= {"revision": 1, "projectId": ids["project"]}
+    body |= {"revision": 1, "projectId": ids["project"], "base": 1, "from": 1, "key": "k"}
+    body |= {"body": "T", "verdict": "approve", "resolved": True, "usernames": []}
     client = Client()
-    options = {"content_type": "application/json"} if path.startswith("/api") else {}
+    is_json = path.startswith("/api") and method != "GET"
+    if path.endswith("/upload"):
+        body, is_json = {"file": SimpleUploadedFile("plan.md", b"T")}, False
     with transaction.atomic():
         if user:
             client.force_login(user)
-        send = getattr(client, method.lower())
-        response = send(path.format(**ids), None if method == "GET" else body, **options)
+        own = Comment.objects.create(thread_id=ids["thread"], author=user, body="T")
+        options = {"content_type": "application/json"} if is_json else {}
+        body = {"from": 1} if method == "GET" else body
+        response = getattr(client, method.lower())(path.format(**ids, own=own.pk), body, **options)
         transaction.set_rollback(True)
     return (
         "sign in" if response.get("Location", "").startswith("/login/?") else response.status_code

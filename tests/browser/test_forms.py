@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support import turns
 from tests.support.chat import Chat
 
 pytestmark = pytest.mark.full
@@ -76,3 +77,19 @@ def test_settings_the_manual_and_the_admin_open(page, project, screenshot):
     page.get_by_role("link", name="Users").click()
     page.get_by_role("link", name="mei").last.click()
     expect(page.get_by_text("full trust")).to_be_visible()
+
+
+def test_publish_waits_for_an_edit_that_was_refused(page, console, api, task):
+    api.put(f"/tasks/{task['id']}/plan", {"content": turns.PLAN})
+    api.post(f"/tasks/{task['id']}/plan/finalize", {"revision": 1})
+    page.goto(f"{task['url']}tickets/")
+    page.get_by_role("button", name="Outline from the plan").click()
+    page.get_by_label("Details of this ticket").first.click()
+    page.get_by_label("Labels").fill("x" * 60)
+    page.get_by_role("button", name="Publish 2 cards").click()
+    expect(page.get_by_text("was not saved")).to_contain_text("at most 50")
+    assert api.get(f"/tasks/{task['id']}/tickets")["items"][0]["state"] == "draft"
+    page.get_by_label("Labels").fill("payments")
+    page.get_by_role("button", name="Publish 2 cards").click()
+    expect(page.get_by_role("link", name="Created BIL-")).to_have_count(2)
+    take_refusal(console, 422)

@@ -132,3 +132,15 @@ def test_a_phone_reaches_the_chat_the_plan_and_the_details(sign_in, task, chat):
     page.get_by_text("Details").tap()
     expect(page.get_by_label("Status")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_a_message_begun_before_a_question_is_not_its_answer(page, api, task, scripted, hold):
+    scripted.add({"text": "One thing.", "hold": hold, **turns.ask()})
+    chat = Chat(api, task["id"])
+    open_task(page, task)
+    page.get_by_label("Message").fill("Also the refunds table")
+    hold.set()
+    expect(page.get_by_text("Needs an answer")).to_be_visible()
+    page.get_by_label("Message").press("Enter")
+    expect(page.get_by_text("Queued")).to_be_visible()
+    assert chat["status"] == "waiting"

@@ -59,8 +59,12 @@ def test_a_change_makes_a_final_plan_a_draft(api, url):
 def test_a_commit_that_cannot_be_made_is_shown_and_made_later(api, url, worktree, task):
     git(worktree, "switch", "--quiet", "--detach")
     assert api.post(f"{url}/finalize", {"revision": 1})["commit"] is None
-    assert "git switch" in api.get(f"/tasks/{task.pk}")["workspace"]["error"]
-    git(worktree, "switch", "--quiet", "-")
+    assert "git switch" in api.get(url)["commitError"]
+    for status in ("done", "ready"):
+        api.patch(f"/tasks/{task.pk}", {"status": status})
+        jobs.run()
+        assert worktree.exists() == (status == "ready")
+    git(worktree, "switch", "--quiet", "bil-1-retry-failed-payments")
     api.post(f"/tasks/{task.pk}/worktree/retry")
     jobs.run()
     assert api.get(url)["commit"] == git(worktree, "rev-parse", "HEAD")

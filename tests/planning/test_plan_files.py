@@ -1,7 +1,10 @@
+import shutil
+
 import pytest
 
-from planning import document, plan_files, revisions
+from planning import plan_files, revisions
 from planning.models import Plan, Revision
+from planning.text import document
 from planning.watcher import MERGE_WITHIN, SETTLE, Pacer
 from tests.support import jobs, turns
 from workspaces import limits
@@ -63,6 +66,7 @@ def test_a_file_that_is_no_plan_is_reported_and_left_alone(api, url, file, data,
     file.write_bytes(data)
     plan = api.get(url)
     assert said in plan["fileProblem"]
+    assert said in api.post(f"{url}/finalize", {"revision": 1}, expect=409)["detail"]
     assert (plan["content"], file.read_bytes()) == (turns.PLAN, data)
 
 
@@ -113,3 +117,12 @@ def test_a_first_change_is_due_at_once_and_a_burst_is_merged():
     now = first + MERGE_WITHIN
     assert pacer.take_due() == [1]
     assert pacer.seconds_to_wait() is None
+
+
+def test_a_worktree_made_again_does_not_roll_the_plan_back(api, url, file, task, worktree):
+    api.post(f"{url}/finalize", {"revision": 1})
+    api.put(url, {"content": "# Later work\n"})
+    shutil.rmtree(worktree)
+    api.post(f"/tasks/{task.pk}/worktree/retry")
+    jobs.run()
+    assert (api.get(url)["revision"], file.read_text()) == (2, "# Later work\n")

@@ -87,3 +87,19 @@ def edit_plan(old, new):
 
 def read_plan(request):
     return use("Read", file_path=plan_path(request))
+
+
+def reply_to(quoted, outcome, text):
+    """Answers the thread that the last list_threads result shows with these words in it."""
+
+    def reply(request):
+        listings = (str(result["content"]) for result in request.tool_results)
+        listing = [one for one in listings if "## Thread" in one][-1]
+        (thread,) = (part for part in listing.split("## Thread ") if quoted in part)
+        thread_id = int(thread.split()[0])
+        return use("mcp__banto__reply_to_thread", thread_id=thread_id, outcome=outcome, text=text)
+
+    return reply
+
+
+LIST_THREADS = use("mcp__banto__list_threads")

@@ -92,3 +92,12 @@ def test_a_published_ticket_is_matched_not_proposed_again(api, task, url, final_
         ("Tell support", "create"),
         ("Schedule retries", "unchanged"),
     ]
+
+
+def test_the_agents_new_proposal_keeps_what_people_changed(api, task, url, model, final_plan):
+    first, _ = api.post(f"{url}/outline")["items"]
+    api.patch(f"{url}/{first['id']}", {"title": "My own title"})
+    api.post(url, {"title": "Added by hand"})
+    model.add(use("mcp__banto__propose_tickets", tickets=PROPOSAL))
+    Chat.run(api, task.pk)
+    assert titles(api.get(url)) == ["My own title", "Tell support", "Added by hand"]

@@ -214,3 +214,35 @@ def test_the_token_is_the_projects_else_the_variable_else_ghs(
 
     repos.script(gh, "exit 1")
     assert "no GitHub token" in publish()["error"]
+
+
+def test_a_reworded_phase_is_still_its_issue(api, task, url, publish, github):
+    publish()
+    plan_url = f"/tasks/{task.pk}/plan"
+    reworded = api.get(plan_url)["content"].replace("2: Schedule retries", "2: Try again later")
+    api.post(
+        f"{plan_url}/finalize", {"revision": api.put(plan_url, {"content": reworded})["revision"]}
+    )
+    assert [ticket["action"] for ticket in api.post(f"{url}/outline")["items"]] == ["unchanged"] * 2
+    assert [ticket["body"] for ticket in publish()["items"]] == [i["body"] for i in github.issues]
+
+
+def test_a_plan_continued_in_another_task_keeps_its_issues(api, task, url, publish, github):
+    api.patch(f"{url}/{api.get(url)['items'][0]['id']}", {"title": "My own title"})
+    publish()
+    content = api.get(f"/tasks/{task.pk}/plan")["content"].replace(
+        "## Risks", "## Phase 3: More\n\n## Risks"
+    )
+    other = f"/tasks/{api.post('/tasks', {'projectId': task.project_id, 'title': 'Next'})['id']}"
+    api.put(f"{other}/plan", {"content": content})
+    api.post(f"{other}/plan/finalize", {"revision": 1})
+    api.post(f"{other}/tickets/outline")
+    api.post(f"{other}/tickets/publish")
+    jobs.run()
+    assert github.titles == ["My own title", "Schedule retries", "More"]
+    assert api.get(f"{other}/plan")["content"].count(f"]({github.url}/octo/demo/issues/") == 3
+
+
+def test_a_done_task_publishes_nothing(api, task, url):
+    api.patch(f"/tasks/{task.pk}", {"status": "done"})
+    assert "Reopen" in api.post(f"{url}/publish", expect=409)["detail"]

@@ -2,11 +2,13 @@
 
 import json
 import os
+import threading
 from pathlib import Path
 
 import psutil
 import pytest
 
+from planning.guard import decisions
 from tests.support import jobs, repos, turns
 from tests.support.api import LocalApi
 from tests.support.chat import Chat
@@ -339,3 +341,26 @@ def test_the_cli_holds_none_of_the_servers_secrets(api, task, model, monkeypatch
     assert "server-secret" not in environment.values()
     assert "CLAUDE_CODE_SIMPLE" not in environment
     assert environment["BANTO_HOOK_TOKEN"] not in command
+
+
+def test_an_answer_that_a_stop_overtakes_is_sent_again_as_text(api, task, model, monkeypatch, hold):
+    model.add(ask(), "Pausing it is.")
+    chat = Chat.run(api, task.pk)
+    judge, asked = decisions.judge, threading.Event()
+
+    def slow_judge(*args, **kwargs):
+        asked.set()
+        hold.wait(60)
+        return judge(*args, **kwargs)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(decisions, "judge", slow_judge)
+        chat.post("answer", {"answers": {QUESTION: "Pause for a month"}})
+        with jobs.running():
+            assert asked.wait(60)
+            chat.post("stop")
+        hold.set()
+    chat.say("Go on.")
+    assert chat["status"] == "idle"
+    assert last_prompt(model).count("Pause for a month") == 1
+    assert last_prompt(model).count("Go on.") == 1

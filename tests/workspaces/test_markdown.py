@@ -21,6 +21,12 @@ from workspaces.markdown import render
         ("---\nowner: mei\n---\n# T", '<th scope="row">owner</th><td>mei</td>'),
         ("---\nJust a rule\n\n---", "<p>Just a rule</p>"),
         ("[up](#Phase-1)", 'href="#h-phase-1"'),
+        ("````\n```\n# Not a heading\n```\n````", "<code>```\n# Not a heading\n```\n</code>"),
+        ("- item\n\n  ```\n  # code\n  ```", "<code># code\n</code></pre>\n</li>"),
+        ("```\nhalf written\n# still code", "<code>half written\n# still code"),
+        ("Text\n- straight after", "<li>straight after</li>"),
+        *((f"- a\n{' ' * n}- b", "<li>a\n<ul>\n<li>b</li>") for n in (2, 3, 4)),
+        ("> [!NOTE]\n> Mind", '<p class="markdown-alert-title">Note</p>'),
         ("<!-- never closed\n\nText", "Text"),
     ],
 )

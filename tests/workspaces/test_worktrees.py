@@ -306,3 +306,15 @@ def test_the_sweep_sends_a_lost_job_again(api, task, worktree):
     tending.resend_lost_jobs()
     jobs.run()
     assert not worktree.exists()
+
+
+def test_small_ignored_files_come_back_but_stay_off_the_saved_ref(api, task, worktree, repository):
+    repos.commit(worktree, {".gitignore": ".env\nbuild/\n"})
+    repos.write(worktree, {".env": "KEY=1\n", "build/out.js": "built"})
+    (worktree / ".env").chmod(0o600)
+    saved = move(api, task, "done")["workspace"]["savedRef"]
+    assert ".env" not in git(repository, "ls-tree", "--name-only", saved).splitlines()
+    move(api, task, "doing")
+    assert (worktree / ".env").read_text() == "KEY=1\n"
+    assert (worktree / ".env").stat().st_mode & 0o777 == 0o600
+    assert not (worktree / "build").exists()

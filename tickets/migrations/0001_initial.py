@@ -95,6 +95,12 @@ class Migration(migrations.Migration):
                 ("description", models.TextField(blank=True)),
                 ("labels", models.JSONField(blank=True, default=list)),
                 ("milestone", models.CharField(blank=True, max_length=255)),
+                (
+                    "is_edited",
+                    models.BooleanField(
+                        default=False, help_text="By a person, so proposals keep it."
+                    ),
+                ),
                 ("included", models.BooleanField(default=True)),
                 (
                     "state",
@@ -118,6 +124,7 @@ class Migration(migrations.Migration):
                         null=True,
                     ),
                 ),
+                ("sent_body", models.TextField(blank=True)),
                 (
                     "repository",
                     models.CharField(blank=True, help_text="Where it was sent.", max_length=200),

@@ -1,5 +1,7 @@
 """The words that a turn sends to the agent."""
 
+from django.utils import timezone
+
 from workspaces import files, limits
 from workspaces.agent.workflows import Workflow
 from workspaces.errors import Refused
@@ -27,12 +29,16 @@ def for_turn(turn: Turn, workflow: Workflow) -> list[str]:
     """The turn's prompt, in parts. Empty when the turn only carries an answer back."""
     session = turn.session
     fresh = not session.conversation_id
-    if session.undelivered_answer and not fresh:
+    if session.resumes_with_an_answer and not fresh:
         return []
+    turn.update(prompted_at=timezone.now())
     notes = (_recap(turn) if fresh else []) + workflow.notes(turn, fresh=fresh)
+    if (answered := session.undelivered_answer) and not fresh:
+        notes.append(f"Your question was not refused.\n\n{_recap_line(answered.message)}")
     parts = [f"<banto-note>\n{note}\n</banto-note>" for note in notes]
     for message in session.undelivered.filter(turn=turn).select_related("author"):
-        named = message.author and message.author.pk != session.started_by_id
+        # A review has a fixed form, with its own names.
+        named = message.author_id != session.started_by_id and "review" not in message.details
         parts.append(f"{message.author} writes:\n\n{message.text}" if named else message.text)
     return parts or ["Please continue."]
 

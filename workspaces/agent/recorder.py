@@ -113,7 +113,10 @@ class Recorder:
         for result in results:
             if result.tool_use_id not in self._calls:
                 asked = self.session.questions.filter(tool_use_id=result.tool_use_id)
-                asked.update(delivered_at=timezone.now())
+                if result.is_error:  # a stop overtook the answer, which must now go as text
+                    asked.update(tool_use_id="")
+                else:
+                    asked.update(delivered_at=timezone.now())
                 continue
             call, row = self._calls.pop(result.tool_use_id)
             refusal = self.workflow.after_tool(self.turn, call, failed=bool(result.is_error))

@@ -49,20 +49,30 @@ def start(
 
 
 @transaction.atomic
-def send(session: Session, *, by: User, text: str) -> Message:
-    """Queue a message. While the agent waits on a question, the message is the answer."""
+def send(session: Session, *, by: User, text: str, may_answer: bool = True) -> Message:
+    """Queue a message. While the agent waits on a question, the message is its answer.
+
+    Not so for one that was begun before the question came: `may_answer` is false for that.
+    """
     text = _clean(text)
     _lock_open(session)
     message = session.messages.create(role=Message.Role.USER, author=by, text=text)
-    if question := session.pending:
+    if may_answer and (question := session.pending):
         message.turn, message.delivered_at = question.message.turn, timezone.now()
         message.save()
         _record_answer(question, by=by, answers=dict.fromkeys(question.asked, text))
-    if session.is_busy:
+        set_status(session, Status.QUEUED)
+    else:
+        wake(session)
+    return message
+
+
+def wake(session: Session) -> None:
+    """Have queued messages delivered: now, after the running turn, or after the open question."""
+    if session.is_busy or session.status == Status.WAITING:
         events.publish(session.task, "chat.changed", board=False, sessionId=session.pk)
     else:
         set_status(session, Status.QUEUED)
-    return message
 
 
 @transaction.atomic

@@ -22,7 +22,7 @@ LABELS = {
 }
 TARGETS = (
     *("file_path", "notebook_path", "pattern", "command", "subject", "description"),
-    *("path", "revision", "url"),
+    *("path", "revision", "url", "outcome"),
 )
 
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from workspaces import crypto, nodes, tending
 from workspaces.agent import sessions
-from workspaces.models import Node, Session, Turn
+from workspaces.models import Message, Node, Session, Turn
 
 Status = Session.Status
 
@@ -30,7 +30,7 @@ def claim(session_id: int) -> Turn | None:
         return None
     turn = Turn.objects.create(session=session, activity="Preparing the worktree")
     # An answer resumes the turn that asked, and a prompt sent with it would be an error.
-    if not session.undelivered_answer:
+    if not session.resumes_with_an_answer:
         session.undelivered.update(turn=turn)
     sessions.set_status(session, Status.RUNNING)
     return turn
@@ -77,6 +77,8 @@ def start_queued() -> None:
 def recover() -> None:
     """At start-up, end the turns that died with the last process."""
     for turn in _running_here().select_related("session__task"):
+        note = "banto was killed during this turn, so it has no receipt."
+        turn.session.messages.create(turn=turn, role=Message.Role.NOTICE, text=note)
         release(turn, error=INTERRUPTED)
 
 

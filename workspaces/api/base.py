@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 from ninja import Router
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 T = TypeVar("T")
-M = TypeVar("M", bound=Model)
 
 
 class Schema(BaseModel):
@@ -27,9 +26,12 @@ class Paging(Schema):
     limit: int = Field(250, ge=1, le=1000)
     offset: int = Field(0, ge=0, le=2**31)
 
-    def of(self, rows: QuerySet[M], show: Callable[[M], T]) -> dict[str, Any]:
+    def of(
+        self, rows: "QuerySet[Any] | list[Any]", show: Callable[[Any], object]
+    ) -> dict[str, Any]:
         wanted = rows[self.offset : self.offset + self.limit]
-        return {"items": [show(row) for row in wanted], "count": rows.count()}
+        count = len(rows) if isinstance(rows, list) else rows.count()
+        return {"items": [show(row) for row in wanted], "count": count}
 
 
 def new_router(tag: str) -> Router:

@@ -22,6 +22,8 @@ class ProjectChanges(Schema):
     base_branch: str | None = None
     plan_folder: str | None = None
     model: str | None = None
+    required_approvals: int | None = None
+    require_resolved_threads: bool | None = None
     github_repository: str | None = None
     token: str | None = None
 
@@ -37,6 +39,8 @@ class ProjectOut(Schema):
     model: str | None
     github_repository: str | None
     has_token: bool
+    required_approvals: int
+    require_resolved_threads: bool
 
 
 def show(project: Project) -> ProjectOut:
@@ -51,6 +55,8 @@ def show(project: Project) -> ProjectOut:
         model=project.model or None,
         github_repository=project.github_repository or None,
         has_token=bool(project.encrypted_token),
+        required_approvals=project.required_approvals,
+        require_resolved_threads=project.require_resolved_threads,
     )
 
 

@@ -1,5 +1,6 @@
 """A project's repository: finding or cloning it, and its branches."""
 
+import os
 import re
 import shutil
 import tempfile
@@ -7,8 +8,9 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from workspaces.errors import Refused
+from workspaces.errors import Refused, TooLarge
 from workspaces.git.wrapper import LONG, Credential, GitError, commit_of, git, maybe
+from workspaces.limits import Limit
 
 NO_COMMIT = "This repository has no commit yet. Make a first commit, then try again."
 NO_ACCESS = (
@@ -128,6 +130,11 @@ def fresh_start(
     )
 
 
+def last_known(repository: Path, branch: str) -> str | None:
+    remote = commit_of(repository, f"refs/remotes/origin/{branch}")
+    return remote or commit_of(repository, f"refs/heads/{branch}")
+
+
 def new_branch_name(repository: Path, key: str, title: str) -> str:
     """A free name such as bil-42-retry-payments. The key alone serves any title."""
     plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode()
@@ -146,6 +153,28 @@ def files_in(repository: Path, commit: str, folder: str) -> list[str]:
     """The paths of the regular files directly in a folder of a commit."""
     listing = git(repository, "ls-tree", "-z", commit, "--", f"{folder}/")
     return [entry.partition("\t")[2] for entry in listing.split("\0") if entry.startswith("100")]
+
+
+def all_files(repository: Path, commit: str) -> list[str]:
+    return git(repository, "ls-tree", "-r", "-z", "--name-only", commit, "--").split("\0")
+
+
+def changed_files(repository: Path, since: str, commit: str) -> list[str]:
+    """What `commit` has changed since it parted from `since`."""
+    options = ("-z", "--name-only", "--no-renames", "--no-ext-diff")
+    return git(repository, "diff", *options, f"{since}...{commit}", "--").split("\0")
+
+
+def read_file(repository: Path, commit: str, path: str, *, limit: Limit) -> bytes | None:
+    """A regular file of a commit, or None if it has none at that path."""
+    entry = git(repository, "ls-tree", "--long", commit, "--", path).split()
+    if not entry or not entry[0].startswith("100"):
+        return None
+    _, _, blob, size = entry[:4]
+    if int(size) > limit.size:
+        raise TooLarge(f"{path} is too large. {limit.message}")
+    # The wrapper drops a last newline, which the size brings back.
+    return os.fsencode(git(repository, "cat-file", "blob", blob)).ljust(int(size), b"\n")
 
 
 def _remote_head(repository: Path, credential: Credential | None) -> str:

@@ -75,6 +75,13 @@ def set_aside(folder: Path) -> Path:
     return folder.rename(folder.with_name(f"{folder.name}.found-{time.time_ns()}"))
 
 
+def ignored_files(folder: Path) -> list[str]:
+    """Those that are not inside a folder that is ignored as a whole."""
+    options = ("--others", "--ignored", "--exclude-standard", "--directory", "-z")
+    paths = git(folder, "ls-files", *options, timeout=LONG).split("\0")
+    return [path for path in paths if path and not path.endswith("/")]
+
+
 def require_unlocked(folder: Path) -> None:
     if Path(git(folder, "rev-parse", "--absolute-git-dir"), "locked").exists():
         raise Refused(f"The worktree is locked. Run `git worktree unlock {folder}`, then retry.")

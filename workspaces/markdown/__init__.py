@@ -1,5 +1,5 @@
 """Markdown in GitHub's dialect, for plans, chat and descriptions."""
 
-from workspaces.markdown.parser import lines_of, parse, render
+from workspaces.markdown.parser import blocks, lines_of, render
 
-__all__ = ["lines_of", "parse", "render"]
+__all__ = ["blocks", "lines_of", "render"]

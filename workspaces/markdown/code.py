@@ -34,6 +34,9 @@ def _render(renderer: Any, tokens: list[Token], index: int, *args: Any) -> str:
         html = _highlight(token.content, language)
     else:
         html = escape(token.content)
+    if language == "mermaid":  # diagrams.js draws it, and the source stays for when it cannot
+        source = f'<pre tabindex="0"><code>{html}</code></pre>'
+        return f'<figure class="diagram"{renderer.renderAttrs(token)}>{source}</figure>\n'
     return f'<pre{renderer.renderAttrs(token)} tabindex="0"><code>{html}</code></pre>\n'
 
 

@@ -12,7 +12,7 @@ WEB = ("https://", "http://", "mailto:")
 
 def plugin(parser: MarkdownIt, *, heading_prefix: str) -> None:
     def link_open(renderer: Any, tokens: list[Token], index: int, *args: Any) -> str:
-        token = tokens[index]
+        token = tokens[index].copy(attrs=dict(tokens[index].attrs))
         target = str(token.attrs.pop("href", ""))
         if target.startswith("#"):
             token.attrSet("href", f"#{heading_prefix}{target[1:].lower()}")

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -21,13 +22,16 @@ def lines_of(text: str) -> list[str]:
     return text.removesuffix("\n").split("\n")
 
 
-def parse(text: str) -> list[Token]:
-    return _parser.parse(text, {"document": True})
+@lru_cache(maxsize=4)
+def blocks(text: str) -> tuple[Token, ...]:
+    """A document's tokens. They are shared between callers, so nobody may change them."""
+    return tuple(_parser.parse(text, {"document": True}))
 
 
 def render(text: str, *, document: bool = False) -> str:
     """HTML. A `document` also gets heading ids, and each block names its source lines."""
-    html: str = _parser.render(text, {"document": document})
+    tokens = blocks(text) if document else _parser.parse(text)
+    html: str = _parser.renderer.render(tokens, _parser.options, {})
     return html
 
 
@@ -42,6 +46,7 @@ def plain_text(inline: Token) -> str:
 
 def _annotate(state: StateCore) -> None:
     seen: Counter[str] = Counter()
+    lines = state.src.split("\n")
     for index, token in enumerate(state.tokens):
         # The Content-Security-Policy allows no style attribute.
         if style := token.attrs.pop("style", None):
@@ -49,7 +54,10 @@ def _annotate(state: StateCore) -> None:
         if not state.env.get("document"):
             continue
         if token.map and token.nesting >= 0 and token.type != "inline":
-            token.attrSet("data-lines", f"{token.map[0] + 1}-{token.map[1]}")
+            start, end = token.map[0] + 1, min(token.map[1], len(lines))
+            while end > start and not lines[end - 1].strip():
+                end -= 1
+            token.attrSet("data-lines", f"{start}-{end}")
         if token.type == "heading_open":
             text = plain_text(state.tokens[index + 1])
             slug = re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-")

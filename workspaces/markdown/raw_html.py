@@ -83,9 +83,9 @@ def _clean_block(token: Token, tags: OpenTags, with_lines: bool) -> str:
             has_structure |= "details" in html or "summary" in html
     parts += [escape(unescape(source[position:])), tags.close_inline()]
     html = "".join(parts)
-    if has_structure or not html.strip():
-        return html
     lines = f' data-lines="{token.map[0] + 1}-{token.map[1]}"' if with_lines and token.map else ""
+    if has_structure or not html.strip():
+        return html.replace("<summary>", f"<summary{lines}>", 1)
     return f'<p class="raw"{lines}>{html}</p>\n'
 
 

@@ -231,6 +231,14 @@ class Migration(migrations.Migration):
                 ("has_remote", models.BooleanField(default=False)),
                 ("plan_folder", models.CharField(default="planning", max_length=200)),
                 ("model", models.CharField(blank=True, max_length=200)),
+                (
+                    "required_approvals",
+                    models.PositiveSmallIntegerField(
+                        default=0,
+                        help_text="By people other than a plan's owner, before it can be final.",
+                    ),
+                ),
+                ("require_resolved_threads", models.BooleanField(default=False)),
                 ("github_repository", models.CharField(blank=True, max_length=200)),
                 ("encrypted_token", models.TextField(blank=True, editable=False)),
                 ("last_task_number", models.PositiveIntegerField(default=0, editable=False)),
@@ -348,7 +356,14 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("tool_use_id", models.CharField(max_length=200)),
+                (
+                    "tool_use_id",
+                    models.CharField(
+                        blank=True,
+                        help_text="Blank once the CLI has closed the call unanswered.",
+                        max_length=200,
+                    ),
+                ),
                 ("input", models.JSONField()),
                 ("answers", models.JSONField(blank=True, default=dict)),
                 ("answered_at", models.DateTimeField(blank=True, null=True)),
@@ -485,6 +500,10 @@ class Migration(migrations.Migration):
                 ("error", models.TextField(blank=True)),
                 ("cost", models.FloatField(default=0)),
                 ("started_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "prompted_at",
+                    models.DateTimeField(blank=True, help_text="Null for an answer.", null=True),
+                ),
                 ("ended_at", models.DateTimeField(blank=True, db_index=True, null=True)),
                 (
                     "session",
@@ -534,6 +553,10 @@ class Migration(migrations.Migration):
                 ("start_commit", models.CharField(blank=True, max_length=64)),
                 ("branch", models.CharField(blank=True, max_length=255)),
                 ("path", models.CharField(blank=True, max_length=2000)),
+                (
+                    "checkouts",
+                    models.PositiveIntegerField(default=0, help_text="How often it has been made."),
+                ),
                 (
                     "saved_ref",
                     models.CharField(blank=True, help_text="Work to bring back.", max_length=255),

@@ -28,6 +28,10 @@ class Project(models.Model):
     has_remote = models.BooleanField(default=False)
     plan_folder = models.CharField(max_length=200, default="planning")
     model = models.CharField(max_length=200, blank=True)
+    required_approvals = models.PositiveSmallIntegerField(
+        default=0, help_text="By people other than a plan's owner, before it can be final."
+    )
+    require_resolved_threads = models.BooleanField(default=False)
     github_repository = models.CharField(max_length=200, blank=True)
     encrypted_token = models.TextField(blank=True, editable=False)
     last_task_number = models.PositiveIntegerField(default=0, editable=False)

@@ -78,6 +78,12 @@ class Session(SharedRow):
     def undelivered_answer(self) -> "Question | None":
         return self.questions.filter(answered_at__isnull=False, delivered_at=None).last()
 
+    @property
+    def resumes_with_an_answer(self) -> bool:
+        """Then the next turn takes no prompt: the CLI asks again, and the guard answers."""
+        answer = self.undelivered_answer
+        return bool(answer and answer.tool_use_id)
+
 
 class Turn(SharedRow):
     """One run of the CLI: a prompt or an answer goes in, and a receipt comes out."""
@@ -90,6 +96,7 @@ class Turn(SharedRow):
     error = models.TextField(blank=True)
     cost = models.FloatField(default=0)
     started_at = models.DateTimeField(auto_now_add=True)
+    prompted_at = models.DateTimeField(null=True, blank=True, help_text="Null for an answer.")
     ended_at = models.DateTimeField(null=True, blank=True, db_index=True)
 
     class Meta:
@@ -103,7 +110,7 @@ class Turn(SharedRow):
         return round(((self.ended_at or timezone.now()) - self.started_at).total_seconds())
 
 
-class Message(models.Model):
+class Message(SharedRow):
     """One entry in the chat. A person's message has no turn while it waits in the queue."""
 
     class Role(models.TextChoices):
@@ -135,7 +142,9 @@ class Question(models.Model):
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="questions")
     message = models.OneToOneField(Message, models.CASCADE, related_name="question")
-    tool_use_id = models.CharField(max_length=200)
+    tool_use_id = models.CharField(
+        max_length=200, blank=True, help_text="Blank once the CLI has closed the call unanswered."
+    )
     input = models.JSONField()
     answers = models.JSONField(default=dict, blank=True)
     answered_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")

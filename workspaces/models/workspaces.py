@@ -23,6 +23,7 @@ class Workspace(SharedRow):
     start_commit = models.CharField(max_length=64, blank=True)
     branch = models.CharField(max_length=255, blank=True)
     path = models.CharField(max_length=2000, blank=True)
+    checkouts = models.PositiveIntegerField(default=0, help_text="How often it has been made.")
     saved_ref = models.CharField(max_length=255, blank=True, help_text="Work to bring back.")
     warning = models.TextField(blank=True)
     error = models.TextField(blank=True)

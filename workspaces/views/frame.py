@@ -33,6 +33,7 @@ def frame_context(user: User, task: Task, *, tab: str) -> dict[str, Any]:
         else None,
         "sessions": sessions,
         "total_cost": sum(session.cost for session in sessions),
+        "panels": [panel for offer in plugins.task_panels if (panel := offer(task, user))],
         "marks": board.cards_for([task])[0].marks,
     }
 

@@ -32,7 +32,14 @@ def optional_number(values: QueryDict, name: str) -> int | None:
 
 
 def number(values: QueryDict, name: str) -> int:
-    value = values.get(name, "")
+    return _number(values.get(name, ""), name)
+
+
+def numbers(values: QueryDict, name: str) -> list[int]:
+    return [_number(value, name) for value in values.getlist(name)]
+
+
+def _number(value: str, name: str) -> int:
     if not value.isdecimal() or len(value) > 18:
         raise Refused(f"{name} must be a number. Reload the page and try again.")
     return int(value)

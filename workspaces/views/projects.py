@@ -5,7 +5,14 @@ from django.views.decorators.http import require_GET, require_http_methods
 from workspaces import access, board, projects
 from workspaces.views.http import Request, go_to
 
-SETTINGS = ("name", "base_branch", "plan_folder", "model", "github_repository")
+SETTINGS = (
+    "name",
+    "base_branch",
+    "plan_folder",
+    "model",
+    "github_repository",
+    "required_approvals",
+)
 
 
 @require_http_methods(["GET", "POST"])
@@ -24,7 +31,10 @@ def settings(request: Request, pk: int) -> HttpResponse:
     access.require_admin(request.user)
     if request.method == "GET":
         return render(request, "workspaces/projects/settings.html", {"project": project})
-    changes = {name: request.POST[name] for name in SETTINGS if name in request.POST}
+    changes: dict[str, object] = {
+        name: request.POST[name] for name in SETTINGS if name in request.POST
+    }
+    changes["require_resolved_threads"] = "require_resolved_threads" in request.POST
     # The field is never filled in for the person, so an empty one means "keep".
     if request.POST.get("token") or request.POST.get("forget_token"):
         changes["token"] = request.POST.get("token", "")

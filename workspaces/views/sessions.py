@@ -2,7 +2,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from workspaces import access, nodes
+from workspaces import access, nodes, plugins
 from workspaces.agent import sessions, transcript, workflows
 from workspaces.errors import Refused
 from workspaces.views.frame import render_in_frame
@@ -26,6 +26,7 @@ def new(request: Request, pk: int) -> HttpResponse:
     unsent = current.undelivered.values_list("text", flat=True) if current else []
     context = {
         "workflows": workflows.available(),
+        "other_starts": [offer(task) for offer in plugins.other_starts],
         "current": current,
         "prompt": "\n\n".join(unsent),
     }
@@ -64,7 +65,8 @@ def chat(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def send(request: Request, pk: int) -> HttpResponse:
     session = access.get_session(request.user, pk)
-    sessions.send(session, by=request.user, text=request.POST.get("text", ""))
+    text, may_answer = request.POST.get("text", ""), "begun_earlier" not in request.POST
+    sessions.send(session, by=request.user, text=text, may_answer=may_answer)
     return done(request, session.get_absolute_url())
 
 

@@ -16,6 +16,18 @@ if (transcript) {
   });
   follow();
 
+  // A message that was begun before a question came is no answer to it.
+  let sawQuestion = null;
+  document.addEventListener("input", ({ target }) => {
+    if (target.id !== "message") return;
+    sawQuestion = target.value ? (sawQuestion ?? Boolean(transcript.querySelector("form.question"))) : null;
+  });
+  document.addEventListener("htmx:configRequest", ({ detail }) => {
+    if (detail.elt.id !== "message-form") return;
+    if (sawQuestion === false) detail.parameters.begun_earlier = "1";
+    sawQuestion = null;
+  });
+
   // With one choice allowed, a person's own answer takes the place of the options.
   transcript.addEventListener("input", ({ target }) => {
     const group = target.closest("fieldset");

@@ -6,12 +6,19 @@ const keyOf = (field) => `draft:${document.body.dataset.user}:${field.dataset.dr
 const draftsIn = (root) => root.querySelectorAll("[data-draft]");
 const sent = new WeakMap();
 
-for (const field of draftsIn(document)) {
-  const text = recall(keyOf(field));
-  if (!text) continue;
-  field.value = text;
-  touch(field);
+export function restoreDrafts(root) {
+  for (const field of draftsIn(root)) {
+    const text = recall(keyOf(field));
+    if (!text || field === document.activeElement) continue;
+    field.value = text;
+    touch(field);
+    const folded = field.closest("details[data-opens-for-draft]");
+    if (folded) folded.open = true;
+  }
 }
+
+restoreDrafts(document);
+document.addEventListener("banto:morphed", ({ target }) => restoreDrafts(target));
 
 document.addEventListener("input", ({ target }) => {
   if (target.dataset.draft) remember(keyOf(target), target.value);
@@ -26,6 +33,7 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
   for (const field of draftsIn(detail.elt)) {
     // Whatever was typed while the request was under way stays.
     const text = sent.get(field);
+    if (!sent.has(field)) continue;
     if (field.value.startsWith(text)) field.value = field.value.slice(text.length);
     remember(keyOf(field), field.value);
   }

@@ -2,6 +2,8 @@
 import { touch, untouch } from "./morph.js";
 
 const OFFLINE = "banto could not be reached. Nothing you typed is lost: try again in a moment.";
+const UNSAVED = "An edit on this page was not saved. Correct it first.";
+const refusals = new WeakMap(); // form that saves itself -> why it could not
 const toast = document.getElementById("toast");
 
 const slotFor = (source) => source.closest("form")?.querySelector(".error") ?? toast;
@@ -19,19 +21,38 @@ function refuse(source, message) {
   if (isQuiet(source)) return;
   const slot = slotFor(source);
   slot.textContent = message;
+  slot.classList.remove("is-ok");
+  if ("autosave" in source.dataset) refusals.set(source, message);
   touch(slot);
   slot.scrollIntoView({ block: "nearest" });
   for (const field of source.elements ?? []) if (field.matches("textarea, input:not([type=hidden])")) touch(field);
 }
 
-document.addEventListener("htmx:beforeRequest", ({ detail: { elt } }) => {
-  if (isQuiet(elt)) return;
-  slotFor(elt).textContent = "";
-  // Once saved, a field that saves itself shows the server's value again.
-  if ("autosave" in elt.dataset) [...elt.elements].forEach(untouch);
+document.addEventListener("htmx:beforeRequest", (event) => {
+  const source = event.detail.elt;
+  if (isQuiet(source)) return;
+  slotFor(source).textContent = "";
+  if ("autosave" in source.dataset) {
+    refusals.delete(source);
+    [...source.elements].forEach(untouch); // once saved, they show the server's values again
+  }
+  const unsaved = "afterSaving" in source.dataset && [...document.forms].find((form) => refusals.has(form));
+  if (unsaved) {
+    event.preventDefault();
+    refuse(source, `${UNSAVED} ${refusals.get(unsaved)}`);
+  }
+});
+document.addEventListener("htmx:afterOnLoad", () => {
+  for (const slot of document.querySelectorAll(".error")) if (slot.textContent === OFFLINE) slot.textContent = "";
 });
 document.addEventListener("htmx:responseError", ({ detail }) => refuse(detail.elt, detailOf(detail.xhr)));
 document.addEventListener("htmx:sendError", ({ detail }) => refuse(detail.elt, OFFLINE));
+export function confirmBriefly(message) {
+  toast.textContent = message;
+  toast.classList.add("is-ok");
+  setTimeout(() => toast.textContent === message && (toast.textContent = ""), 2500);
+}
+
 toast.addEventListener("click", () => (toast.textContent = ""));
 
 document.addEventListener("keydown", (event) => {
@@ -42,6 +63,6 @@ document.addEventListener("keydown", (event) => {
   const sendsOnEnter = "enterSends" in field.dataset && !event.shiftKey && matchMedia("(hover: hover)").matches;
   if (field.matches("textarea") && (event.ctrlKey || event.metaKey || sendsOnEnter)) {
     event.preventDefault();
-    field.form.requestSubmit();
+    field.form.requestSubmit(field.form.querySelector("[data-default]"));
   }
 });

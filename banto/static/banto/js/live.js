@@ -1,8 +1,11 @@
 // Keeps a page current. A region names the events that outdate it (data-live) and where its fresh
 // HTML is (data-src). Events are only hints, so a page with no socket simply polls.
+import { untouch } from "./morph.js";
 
 const POLL_MS = 2000;
 const loading = new Map(); // path -> whether it must be fetched again afterwards
+
+const asked = new Map(); // path -> the address to fetch next, instead of the region's own
 
 const pathOf = (region) => region.dataset.src.split("?")[0];
 const regions = () => [...document.querySelectorAll("[data-live]")];
@@ -16,10 +19,18 @@ async function load(path) {
     // Without a source of its own, each request would wait behind those of other regions.
     const source = document.body.appendChild(document.createElement("template"));
     source.dataset.quiet = "";
-    await htmx.ajax("GET", region.dataset.src, { source, target: source, swap: "morph" }).catch(() => {});
+    const url = asked.get(path) ?? region.dataset.src;
+    asked.delete(path);
+    await htmx.ajax("GET", url, { source, target: source, swap: "morph" }).catch(() => {});
     source.remove();
   } while (loading.get(path));
   loading.delete(path);
+}
+
+// Goes through the same queue as updates, so that a slow one cannot undo the person's choice.
+function show(url) {
+  asked.set(url.split("?")[0], url);
+  load(url.split("?")[0]);
 }
 
 function refresh(type) {
@@ -44,5 +55,15 @@ function connect(path, poller) {
   };
 }
 
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button[data-show]");
+  if (button) show(button.dataset.show);
+});
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("select[data-show]")) return;
+  untouch(target);
+  show(target.dataset.show + target.value);
+});
+document.addEventListener("banto:show", ({ detail }) => show(detail.url));
 document.addEventListener("banto:refresh", () => refresh());
 if (document.body.dataset.socket) connect(document.body.dataset.socket);

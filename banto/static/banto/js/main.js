@@ -5,4 +5,4 @@ import "./drafts.js";
 import "./times.js";
 import "./chat.js";
 import "./split.js";
-import "./place.js";
+import "./menus.js";

@@ -1,5 +1,6 @@
 // hx-swap="morph": each element of the response is morphed into the one that has its id.
 // What the person has typed, ticked or opened is left alone, and so is anything marked data-keep.
+// An element marked data-replace is too large to morph, and is replaced whole.
 
 const touched = new WeakSet();
 
@@ -17,20 +18,25 @@ const callbacks = {
   beforeAttributeUpdated: (name, node) => !(name === "open" && node.matches("details, dialog")),
 };
 
+export function morph(old, fresh) {
+  Idiomorph.morph(old, fresh, { callbacks });
+  htmx.process(old);
+}
+
+const tell = (target, name) => target.dispatchEvent(new Event(`banto:${name}`, { bubbles: true }));
+
 htmx.defineExtension("morph", {
   isInlineSwap: (style) => style === "morph",
   handleSwap(style, target, fragment) {
     if (style !== "morph") return false;
-    const morphed = [];
-    for (const fresh of [...fragment.children]) {
-      const old = document.getElementById(fresh.id);
-      if (!old) continue;
-      old.dispatchEvent(new Event("banto:morphing", { bubbles: true }));
-      Idiomorph.morph(old, fresh, { callbacks });
-      htmx.process(old);
-      morphed.push(old);
+    const pairs = [...fragment.children].map((fresh) => [document.getElementById(fresh.id), fresh]);
+    const found = pairs.filter(([old]) => old);
+    for (const [old] of found) tell(old, "morphing");
+    for (const [old, fresh] of found) {
+      if ("replace" in fresh.dataset) old.replaceWith(fresh);
+      else morph(old, fresh);
     }
-    for (const element of morphed) element.dispatchEvent(new Event("banto:morphed", { bubbles: true }));
+    for (const [old, fresh] of found) tell(old.isConnected ? old : fresh, "morphed");
     return [];
   },
 });

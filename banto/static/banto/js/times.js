@@ -19,8 +19,10 @@ function show(root, selector) {
   }
 }
 
-show(document, "time[datetime]");
+export const showTimes = (root) => show(root, "time[datetime]");
+
+showTimes(document);
 for (const name of ["banto:morphed", "htmx:load"]) {
-  document.addEventListener(name, ({ target }) => show(target, "time[datetime]"));
+  document.addEventListener(name, ({ target }) => showTimes(target));
 }
 setInterval(() => show(document, "time[data-ago]"), 1000);

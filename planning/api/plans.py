@@ -1,10 +1,11 @@
 from datetime import datetime
 from typing import Any
 
-from ninja import Query
+from ninja import File, Query, Status, UploadedFile
 
-from planning import display, plans
+from planning import display, imports, plans
 from planning.models import GuardDecision, Plan
+from planning.review import verdicts
 from workspaces import access, nodes
 from workspaces.api.base import Page, Paging, Schema, new_router
 from workspaces.views.http import Request
@@ -26,6 +27,11 @@ class PlanIn(Schema):
     base_revision: int | None = None
 
 
+class ImportIn(Schema):
+    content: str = ""
+    path: str = ""
+
+
 class FinalizeIn(Schema):
     revision: int
 
@@ -45,6 +51,7 @@ class PlanOut(PlanSummary):
     content: str
     html: str
     commit: str | None
+    commit_error: str | None
     file_problem: str | None
 
 
@@ -72,12 +79,13 @@ def summarize(plan: Plan) -> PlanSummary:
 
 
 def show(plan: Plan) -> PlanOut:
-    commit = plan.commits.exclude(sha="").last()
+    commit, due = plan.commits.exclude(sha="").last(), plan.commits.filter(sha="").first()
     return PlanOut(
         **summarize(plan).model_dump(),
         content=plan.head.content,
         html=display.rendered(plan.head.content),
         commit=commit.sha if commit else None,
+        commit_error=(due and due.error) or None,
         file_problem=plan.file_problem or None,
     )
 
@@ -107,13 +115,38 @@ def get_plan(request: Request, id: int, which: Query[Which]) -> PlanOut:
 @router.put("/tasks/{int:id}/plan", response=PlanOut)
 def put_plan(request: Request, id: int, which: Query[Which], body: PlanIn) -> PlanOut:
     task = access.get_task(request.user, id)
-    return show(plans.edit(task, by=request.user, plan_id=which.plan_id, **body.model_dump()))
+    if which.plan_id is None and plans.current(task) is None:
+        return show(imports.from_text(task, by=request.user, content=body.content))
+    plan = plans.get_plan(task, which.plan_id)
+    plans.edit(plan, by=request.user, **body.model_dump())
+    return show(plan)
+
+
+@router.post("/tasks/{int:id}/plans", response={201: PlanOut})
+def import_plan(request: Request, id: int, body: ImportIn) -> Status[PlanOut]:
+    task = access.get_task(request.user, id)
+    if body.path:
+        return Status(201, show(imports.from_repository(task, by=request.user, path=body.path)))
+    return Status(201, show(imports.from_text(task, by=request.user, content=body.content)))
+
+
+@router.post("/tasks/{int:id}/plans/upload", response={201: PlanOut})
+def upload_plan(request: Request, id: int, file: File[UploadedFile]) -> Status[PlanOut]:
+    task = access.get_task(request.user, id)
+    return Status(201, show(imports.from_upload(task, by=request.user, upload=file)))
+
+
+@router.post("/tasks/{int:id}/plan/make-current", response=PlanOut)
+def make_current(request: Request, id: int, which: Query[Which]) -> PlanOut:
+    plan = which.plan(request, id)
+    plans.choose(plan, by=request.user)
+    return show(plan)
 
 
 @router.post("/tasks/{int:id}/plan/finalize", response=PlanOut)
 def finalize(request: Request, id: int, which: Query[Which], body: FinalizeIn) -> PlanOut:
     plan = which.plan(request, id)
-    plans.finalize(plan, by=request.user, revision=body.revision)
+    verdicts.finalize(plan, by=request.user, revision=body.revision)
     return show(plan)
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from workspaces import markdown
 from workspaces.errors import Refused
 
+LONGEST_CHECKED = 2000
 BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",  # starts like UTF-16's, so it is tried first
     codecs.BOM_UTF32_BE: "utf-32",
@@ -35,10 +36,19 @@ class Section:
 def decode(data: bytes) -> str:
     marked = (name for mark, name in BYTE_ORDER_MARKS.items() if data.startswith(mark))
     try:
-        return normalize(data.decode(next(marked, "utf-8")))
+        return normalize(data.decode(next(marked, None) or _unmarked_encoding(data)))
     except UnicodeDecodeError as error:
+        # Windows-1252, Shift JIS and the rest cannot be told apart, and a guess would garble.
         line = data.count(b"\n", 0, error.start) + 1
         raise Refused(f"Line {line} of the plan is not UTF-8. Save the file as UTF-8.") from None
+
+
+def _unmarked_encoding(data: bytes) -> str:
+    """Text has no NUL in UTF-8, while in UTF-16 every ASCII character has one."""
+    even, odd = data[:400:2].count(0), data[1:400:2].count(0)
+    if len(data) % 2 or max(even, odd) < min(len(data), 400) / 8:
+        return "utf-8"
+    return "utf-16-le" if odd > even else "utf-16-be"
 
 
 def normalize(text: str) -> str:
@@ -55,7 +65,7 @@ def sections(content: str) -> tuple[Section, ...]:
     last_line = len(markdown.lines_of(content))
     found: list[Section] = []
     unfinished: list[int] = []
-    for token in markdown.parse(content):
+    for token in markdown.blocks(content):
         if token.type != "heading_open" or token.level or not token.map:
             continue
         level, start = int(token.tag[1]), token.map[0] + 1
@@ -65,3 +75,14 @@ def sections(content: str) -> tuple[Section, ...]:
         unfinished.append(len(found))
         found.append(Section(level, token.meta["text"], token.meta["anchor"], start, last_line))
     return tuple(found)
+
+
+def prose_lines(content: str) -> list[str]:
+    """The lines, with those of code blocks and comments left blank."""
+    lines = markdown.lines_of(content)
+    for token in markdown.blocks(content):
+        is_hidden = token.type == "html_block" and not token.content.strip()
+        if token.map and (token.type in ("fence", "code_block", "front_matter") or is_hidden):
+            start, end = token.map[0], min(token.map[1], len(lines))
+            lines[start:end] = [""] * (end - start)
+    return [line[:LONGEST_CHECKED] for line in lines]

@@ -1,7 +1,6 @@
 import pytest
 
-from tickets.issue_list import with_list
-from tickets.outline import outline
+from planning.text.outline import outline
 
 
 @pytest.mark.parametrize(
@@ -22,17 +21,10 @@ from tickets.outline import outline
         ("## 1. Background\n## 2. Changes\n### 2.1 A\n### 2.2 B\n## 3. Risks\n", ["A", "B"]),
         ("## 1. A\n- [ ] step\n## 2. Notes\ntext\n## 3. B\n- [x] step\n", ["A", "B"]),
         ("## Phase 1: A\n````\n```\n## Phase 2: Code\n```\n````\n> ## Phase 3: Quoted\n", ["A"]),
+        ("## Phase 1: A\n- x\n  ```\n  ## Phase 2: B\n  ```\n```\n## Phase 3: Unclosed\n", ["A"]),
         ("## Phase 1\n## Phase 2\n", ["Phase 1", "Phase 2"]),
         ("# T\n## 1. Background\n## 2. Goals\n", []),
     ],
 )
 def test_it_finds_the_units_of_work(content, titles):
     assert [unit.title for unit in outline(content)] == titles
-
-
-@pytest.mark.parametrize("content", ["# T\n\ntrailing space \n", "# T", "# T\n\n\n"])
-def test_the_issue_list_changes_no_other_byte(content):
-    once = with_list(content, ["- one"])
-    assert once.startswith(content)
-    twice = with_list(f"{once}\nWritten later\n", ["- one", "- two"])
-    assert twice == once.replace("- one", "- one\n- two") + "\nWritten later\n"

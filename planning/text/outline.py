@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from planning.document import Section, sections
+from planning.text.document import Section, sections
 
 # A word, a number and a separator, in any language: "Phase 2:", "Task 3 -", "阶段 1：".
 KEYWORD = re.compile(

@@ -1,0 +1,34 @@
+// Going to a place: a link's lines (#L3-L7), the next thread or warning, or what has just changed.
+import { blocks, indexAtLine, paint, reveal, scroller } from "./blocks.js";
+
+function markLinkedLines() {
+  const [, start, end = start] = /^#L(\d+)(?:-L?(\d+))?$/.exec(location.hash) ?? [];
+  paint("link", "selected", start ? [[Number(start), Number(end)]] : []);
+  return start && blocks()[indexAtLine(Number(start))]?.element;
+}
+
+function followLink() {
+  const target = markLinkedLines() || document.getElementById(decodeURIComponent(location.hash.slice(1)));
+  if (target && scroller.contains(target)) reveal(target, "start");
+}
+
+followLink();
+addEventListener("hashchange", followLink);
+document.addEventListener("banto:linked", markLinkedLines);
+document.addEventListener("banto:morphed", ({ target }) => target.id === "plan-body" && markLinkedLines());
+
+let visited = null;
+
+document.addEventListener("click", ({ target }) => {
+  const selector = target.closest("[data-next]")?.dataset.next;
+  const notes = selector ? [...scroller.querySelectorAll(selector)] : [];
+  if (!notes.length) return;
+  visited = notes[(notes.indexOf(visited) + 1) % notes.length];
+  reveal(visited, "center");
+});
+
+// An approval of a revision that has been replaced is refused, and opens what changed.
+document.addEventListener("banto:stale", ({ detail }) => {
+  const url = `${document.getElementById("view-changes").dataset.show}&from=${detail.revision}`;
+  document.dispatchEvent(new CustomEvent("banto:show", { detail: { url } }));
+});

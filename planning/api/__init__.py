@@ -1,0 +1,1 @@
+"""The JSON routes for plans, their history and their reviews."""

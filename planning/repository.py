@@ -1,0 +1,79 @@
+"""What planning asks of a task's repository. These run on the node that holds it."""
+
+from pathlib import PurePosixPath
+
+from planning.models import Plan
+from planning.text import checks, document
+from workspaces import checkouts, events, files, limits, tending
+from workspaces.errors import Refused
+from workspaces.git import repositories
+from workspaces.models import Project, Task
+
+# These steer people and agents, so no planning session may take one over.
+NOT_PLANS = {"readme.md", "claude.md", "agents.md"}
+FETCH_SECONDS = 10
+
+
+def is_plan_path(path: str, project: Project) -> bool:
+    file = PurePosixPath(path)
+    in_folder = str(file.parent) == project.plan_folder
+    return in_folder and file.suffix.lower() == ".md" and file.name.lower() not in NOT_PLANS
+
+
+def list_plans(task: Task, start_branch: str) -> list[str]:
+    """The plans in a task's worktree, or those that it would hold if it were made now."""
+    project, workspace = task.project, tending.workspace_of(task)
+    folder = project.plan_folder
+    if workspace and workspace.is_ready:
+        paths = [f"{folder}/{name}" for name in files.names(workspace.folder, folder)]
+    else:
+        start = checkouts.fresh_start(project, start_branch, timeout=FETCH_SECONDS)
+        paths = repositories.files_in(project.git_dir, start.commit, folder)
+    usable = (path for path in paths if path.isprintable() and is_plan_path(path, project))
+    return sorted(usable, reverse=True)
+
+
+def read(task: Task, path: str) -> str:
+    project, workspace = task.project, tending.workspace_of(task)
+    if workspace and workspace.is_ready:
+        data, place = files.read(workspace.folder, path, limit=limits.PLAN), workspace.branch
+    else:
+        start = checkouts.fresh_start(project, "", timeout=FETCH_SECONDS)
+        data = repositories.read_file(project.git_dir, start.commit, path, limit=limits.PLAN)
+        place = project.base_branch
+    if data is None:
+        raise Refused(
+            f"There is no file {path} on {place}. Give its path from the repository's top."
+        )
+    return document.decode(data)
+
+
+def check(plan: Plan, *, fetch: bool) -> None:
+    """Store which of the plan's files do not exist, and which have changed on the base branch."""
+    project, workspace = plan.task.project, tending.workspace_of(plan.task)
+    named = checks.named_files(plan.head.content)
+    missing, changed = [], []
+    if named:
+        git_dir = checkouts.repository_of(project)
+        base = checkouts.base_commit(project, fetch=fetch, timeout=FETCH_SECONDS)
+        since = plan.base_commit or (workspace and workspace.start_commit) or base
+        own = workspace.branch if workspace and workspace.is_ready else since
+        existing = _endings(
+            repositories.all_files(git_dir, own) + repositories.all_files(git_dir, base)
+        )
+        existing |= {file.path for file in named if file.is_new}
+        moved_on = _endings(repositories.changed_files(git_dir, since, base))
+        missing = sorted({file.path for file in named if file.is_changed} - existing)
+        changed = sorted({file.path for file in named} & moved_on)
+        plan.update(base_commit=since)
+    facts = {"missing": missing, "changed": changed}
+    is_news = facts != plan.file_facts
+    plan.update(file_facts=facts)
+    if is_news:
+        events.publish(plan.task, "review.changed", board=False, planId=plan.pk)
+
+
+def _endings(paths: list[str]) -> set[str]:
+    """Plans often name a file by the end of its path, as `tasks/api.ts` for `src/tasks/api.ts`."""
+    split = (path.split("/") for path in paths)
+    return {"/".join(parts[start:]) for parts in split for start in range(len(parts))}

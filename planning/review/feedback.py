@@ -1,0 +1,139 @@
+"""Getting reviews to the agent, once.
+
+A review joins the plan's waiting `Feedback`, and a chat message holds its place in the session's
+queue. The text is written again when a turn takes it, so its line numbers are true on arrival.
+"""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from planning.models import Comment, Feedback, Plan, Review, Thread
+from planning.review import signoff
+from planning.text.feedback import Point, Remark, compose
+from workspaces import limits
+from workspaces.agent import sessions
+from workspaces.errors import Conflict, Forbidden
+from workspaces.models import Message, Session, Turn, User
+
+LONGEST_QUOTE = 8000
+
+
+def unsent_comments(plan: Plan) -> QuerySet[Comment]:
+    """What people have said in open threads that the agent has not been sent."""
+    return Comment.objects.filter(
+        thread__plan=plan,
+        thread__is_pending=False,
+        thread__resolved_by=None,
+        author__isnull=False,
+        feedback=None,
+    )
+
+
+def held_notes(plan: Plan) -> QuerySet[Review]:
+    return plan.reviews.filter(is_held=True, feedback=None).exclude(body="")
+
+
+def session_for(plan: Plan) -> Session | None:
+    """The open session that works on this plan."""
+    return plan.sessions.exclude(status=Session.Status.ARCHIVED).first()
+
+
+def may_send(user: User, plan: Plan) -> bool:
+    return user.pk == plan.owner_id or user.is_superuser
+
+
+def require_may_send(user: User, plan: Plan) -> None:
+    if not may_send(user, plan):
+        raise Forbidden(f"Only the plan's owner, {plan.owner}, can send feedback to the agent.")
+
+
+def request_changes(review: Review) -> None:
+    if review.plan.review_requests.exists():
+        review.update(is_held=True)  # so that the plan holds still under its readers
+    else:
+        _queue(
+            review.plan, review.author, review.comments.all(), Review.objects.filter(pk=review.pk)
+        )
+
+
+@transaction.atomic
+def send(
+    plan: Plan,
+    *,
+    by: User,
+    thread_ids: Collection[int] | None = None,
+    review_ids: Collection[int] | None = None,
+) -> None:
+    """The owner's choice of threads and review notes. None means all of them."""
+    require_may_send(by, plan)
+    plan.lock()
+    comments, notes = unsent_comments(plan), held_notes(plan)
+    if thread_ids is not None:
+        comments = comments.filter(thread__in=thread_ids)
+    if review_ids is not None:
+        notes = notes.filter(pk__in=review_ids)
+    if not (comments.exists() or notes.exists()):
+        raise Conflict("Choose at least one comment that has not been sent yet.")
+    _queue(plan, by, comments, notes)
+    signoff.review_changed(plan)
+
+
+@transaction.atomic
+def hand_to(turn: Turn, plan: Plan) -> None:
+    """Put all the feedback that is waiting into this turn's prompt."""
+    if turn.session.resumes_with_an_answer:
+        return  # This turn only carries an answer back.
+    plan.lock()
+    waiting = list(_undelivered(plan))
+    if not waiting:
+        return
+    first, *rest = waiting
+    for later in rest:
+        later.comments.update(feedback=first)
+        later.reviews.update(feedback=first)
+        if later.message:
+            later.message.delete()
+        later.delete()
+    _write(first, turn.session).update(turn=turn)
+
+
+def _queue(plan: Plan, by: User, comments: QuerySet[Comment], reviews: QuerySet[Review]) -> None:
+    not_taken = Q(message=None) | Q(message__turn=None)
+    feedback = plan.feedback.filter(not_taken).last() or plan.feedback.create(sent_by=by)
+    comments.update(feedback=feedback)
+    reviews.update(feedback=feedback)
+    if session := session_for(plan):
+        _write(feedback, session)
+        sessions.wake(session)
+
+
+def _undelivered(plan: Plan) -> QuerySet[Feedback]:
+    return plan.feedback.filter(message__delivered_at=None).select_related("message")
+
+
+def _write(feedback: Feedback, session: Session) -> Message:
+    notes = feedback.reviews.exclude(body="").select_related("author")
+    points = [Point([Remark(str(review.author), review.body)]) for review in notes]
+    by_thread: dict[Thread, list[Remark]] = {}
+    comments = feedback.comments.select_related("author", "thread__revision")
+    for comment in comments.defer("thread__revision__content"):
+        remark = Remark(str(comment.author), comment.body, comment.suggestion)
+        by_thread.setdefault(comment.thread, []).append(remark)
+    points += [point_of(thread, remarks) for thread, remarks in by_thread.items()]
+
+    message = feedback.message
+    if message is None or message.session_id != session.pk:
+        message = Message(session=session, role=Message.Role.USER, author=feedback.sent_by)
+    message.text, message.details = compose(points), {"review": True}
+    message.save()
+    feedback.update(message=message)
+    return message
+
+
+def point_of(thread: Thread, remarks: list[Remark]) -> Point:
+    quote = limits.clip(thread.quote, LONGEST_QUOTE)
+    if thread.is_outdated:
+        return Point(remarks, thread.original_span, quote, outdated_in=thread.revision.number)
+    return Point(remarks, thread.span, quote)

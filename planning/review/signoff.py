@@ -1,0 +1,109 @@
+"""Who has been asked to review a plan, where they stand, and whether the project's rule is met."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Prefetch
+
+from planning.models import Comment, Plan, Review
+from workspaces import access, events, tasks
+from workspaces.errors import Refused
+from workspaces.models import Task, User
+
+Verdict = Review.Verdict
+
+
+@dataclass(frozen=True)
+class Standing:
+    """`state` is a verdict, "stale" for an approval of earlier content, or "requested"."""
+
+    person: User
+    state: str
+
+
+def standings(plan: Plan) -> list[Standing]:
+    latest: dict[User, Review] = {}
+    for review in plan.reviews.select_related("author", "revision").defer("revision__content"):
+        # A comment takes back neither an approval nor a request for changes.
+        if review.verdict != Verdict.COMMENT or review.author not in latest:
+            latest[review.author] = review
+    states = {person: _state(plan, review) for person, review in latest.items()}
+    for request in plan.review_requests.select_related("reviewer"):
+        last = latest.get(request.reviewer)
+        is_new = last is None or last.created_at < request.requested_at
+        if is_new and states.get(request.reviewer) != Verdict.APPROVE:
+            states[request.reviewer] = "requested"
+    return [Standing(person, state) for person, state in states.items()]
+
+
+def approvers(plan: Plan) -> list[User]:
+    """Those whose approval holds for the present content, and who are still on the project."""
+    members = set(access.people_in(plan.task.project))
+    return [s.person for s in standings(plan) if s.state == Verdict.APPROVE and s.person in members]
+
+
+def obstacles(plan: Plan) -> list[str]:
+    """What the project's rule still wants before the plan can be final."""
+    project, found = plan.task.project, []
+    if project.required_approvals:
+        others = [person for person in approvers(plan) if person.pk != plan.owner_id]
+        if (missing := project.required_approvals - len(others)) > 0:
+            approvals = "approval" if missing == 1 else "approvals"
+            found.append(f"{missing} more {approvals} by someone other than {plan.owner}")
+    unresolved = plan.threads.filter(is_pending=False, resolved_by=None)
+    if project.require_resolved_threads and (count := unresolved.count()):
+        found.append(f"{count} open {'thread' if count == 1 else 'threads'} resolved")
+    return found
+
+
+def review_changed(plan: Plan, *, requested: bool = False) -> None:
+    """Work the plan's status out again, and tell its pages."""
+    if not plan.is_final:
+        was_asked = requested or plan.status != Plan.Status.DRAFT
+        status = Plan.Status.DRAFT
+        if approvers(plan) and not obstacles(plan):
+            status = Plan.Status.APPROVED
+        elif was_asked and plan.review_requests.exists():
+            status = Plan.Status.REVIEW
+        plan.update(status=status)
+    events.publish(plan.task, "review.changed", planId=plan.pk)
+
+
+@transaction.atomic
+def request_reviews(plan: Plan, *, by: User, usernames: Sequence[str]) -> None:
+    """Make these the requested reviewers. Anyone already among them is asked again."""
+    access.require_developer(by, plan.task.project)
+    plan.lock()
+    members = {person.username: person for person in access.people_in(plan.task.project)}
+    if strangers := [name for name in usernames if name not in members]:
+        raise Refused(f"{strangers[0][:150]} is not on this project. An admin can add them.")
+    plan.review_requests.exclude(reviewer__username__in=usernames).delete()
+    for name in usernames:
+        plan.review_requests.update_or_create(reviewer=members[name], defaults={"requested_by": by})
+    if usernames and not plan.is_final:
+        earlier = (Task.Status.BACKLOG, Task.Status.PLANNING, Task.Status.READY)
+        tasks.advance(plan.task, Task.Status.REVIEW, only_from=earlier)
+    review_changed(plan, requested=True)
+
+
+def approval_notes(plan: Plan) -> list[tuple[User, str]]:
+    """What approvers said, for whoever carries the plan out: their notes and open comments."""
+    still_open = Comment.objects.filter(thread__resolved_by=None).select_related("thread")
+    approvals = plan.reviews.filter(verdict=Verdict.APPROVE).select_related("author")
+    notes = []
+    for review in approvals.prefetch_related(Prefetch("comments", still_open)):
+        texts = [review.body, *map(_with_quote, review.comments.all())]
+        notes += [(review.author, text) for text in texts if text]
+    return notes
+
+
+def _with_quote(comment: Comment) -> str:
+    quote = "\n".join(f"> {line}" for line in comment.thread.quote.splitlines()[:10])
+    suggestion = f"Suggested instead: {comment.suggestion}" if comment.suggestion else ""
+    return "\n\n".join(filter(None, [quote, comment.body, suggestion]))
+
+
+def _state(plan: Plan, review: Review) -> str:
+    is_stale = review.verdict == Verdict.APPROVE and review.revision.number < plan.content_number
+    return "stale" if is_stale else review.verdict

@@ -1,0 +1,79 @@
+"""Submitting a review, and finalizing a plan."""
+
+from django.db import transaction
+
+from planning import plan_files, plans, revisions
+from planning.models import Comment, Plan, Review
+from planning.review import feedback, signoff
+from workspaces import access, limits, tasks, tending
+from workspaces.errors import Conflict, Refused
+from workspaces.models import Session, Task, User
+
+Verdict = Review.Verdict
+
+BEFORE_READY = (Task.Status.BACKLOG, Task.Status.PLANNING, Task.Status.REVIEW)
+
+
+def submit(plan: Plan, *, by: User, verdict: str, revision: int, body: str = "") -> Review:
+    """Record a verdict, and with it submit this person's pending threads."""
+    if verdict not in Verdict.values:
+        raise Refused(f"The verdict must be one of: {', '.join(Verdict.values)}.")
+    body = limits.COMMENT.check(body).strip()
+    plan_files.catch_up(plan)
+    with transaction.atomic():
+        plan.lock()
+        reviewed = revisions.get(plan, revision)
+        # Comments follow their lines into a newer revision. An approval does not.
+        if verdict == Verdict.APPROVE and revision < plan.content_number:
+            raise plans.Stale(plan, revision)
+        pending = plan.threads.filter(author=by, is_pending=True)
+        comments = Comment.objects.filter(thread__in=pending)
+        if verdict == Verdict.REQUEST_CHANGES:
+            comments |= feedback.unsent_comments(plan).filter(author=by, review=None)
+        comment_ids = list(comments.values_list("pk", flat=True))
+        if verdict != Verdict.APPROVE and not (body or comment_ids):
+            raise Refused("Add a comment or a note first, to say what should change.")
+
+        review = plan.reviews.create(revision=reviewed, author=by, verdict=verdict, body=body)
+        Comment.objects.filter(pk__in=comment_ids).update(review=review)
+        pending.update(is_pending=False)
+        if verdict == Verdict.REQUEST_CHANGES:
+            feedback.request_changes(review)
+        signoff.review_changed(plan)
+    return review
+
+
+def finalize(plan: Plan, *, by: User, revision: int) -> None:
+    """Mark a revision final, and have that file alone committed on the task's branch."""
+    task = plan.task
+    access.require_developer(by, task.project)
+    plan_files.catch_up(plan)
+    with transaction.atomic():
+        plan.lock()
+        plans.require_latest(plan, revision)
+        if task.sessions.filter(status__in=Session.BUSY).exists():
+            raise Conflict("The agent may still change the plan. Wait for its turn, or stop it.")
+        if task.is_closed:
+            raise Conflict("This task is done. Reopen it to finalize its plan.")
+        if plan.file_problem not in ("", plan_files.MISSING):
+            raise Conflict(
+                f"The plan's file holds a change that is not stored. {plan.file_problem}"
+            )
+        if not plan.is_final:
+            _make_final(plan, by)
+    tending.hurry(task)
+    plan.refresh_from_db()
+
+
+def _make_final(plan: Plan, by: User) -> None:
+    if missing := signoff.obstacles(plan):
+        raise Conflict(f"Before this plan can be final, the project needs {' and '.join(missing)}.")
+    if not plan.task.project.required_approvals and by not in signoff.approvers(plan):
+        plan.reviews.create(revision=plan.head, author=by, verdict=Verdict.APPROVE)
+    plan.review_requests.all().delete()
+    plan.update(status=Plan.Status.FINAL, final=plan.latest)
+    if plan.in_worktree:
+        tending.need_workspace(plan.task)
+    plans.commit_latest(plan, by=by, subject="Plan")
+    tasks.advance(plan.task, Task.Status.READY, only_from=BEFORE_READY)
+    revisions.announce(plan)

@@ -1,0 +1,6 @@
+from django import template
+
+from planning import display
+
+register = template.Library()
+register.filter("marked", display.marked)

@@ -1,0 +1,1 @@
+"""Pure functions over a plan's text. Nothing here knows about Django."""

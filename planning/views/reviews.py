@@ -1,0 +1,66 @@
+from django.http import HttpResponse, JsonResponse
+from django.views.decorators.http import require_http_methods, require_POST
+from django_htmx.http import trigger_client_event
+
+from planning import plans
+from planning.review import feedback, signoff, verdicts
+from workspaces import access
+from workspaces.views.frame import render_in_frame
+from workspaces.views.http import Request, done, go_to, number, numbers
+
+
+@require_POST
+def submit(request: Request, pk: int) -> HttpResponse:
+    plan, posted = plans.get_plan_by_id(request.user, pk), request.POST
+    try:
+        verdicts.submit(
+            plan,
+            by=request.user,
+            verdict=posted.get("verdict", ""),
+            revision=number(posted, "revision"),
+            body=posted.get("body", ""),
+        )
+    except plans.Stale as stale:
+        refusal = JsonResponse({"detail": str(stale)}, status=stale.status)
+        return trigger_client_event(refusal, "banto:stale", {"revision": stale.seen})
+    return done(request, plan.get_absolute_url())
+
+
+@require_POST
+def finalize(request: Request, pk: int) -> HttpResponse:
+    plan = plans.get_plan_by_id(request.user, pk)
+    verdicts.finalize(plan, by=request.user, revision=number(request.POST, "revision"))
+    return done(request, plan.get_absolute_url())
+
+
+@require_http_methods(["GET", "POST"])
+def reviewers(request: Request, pk: int) -> HttpResponse:
+    plan = plans.get_plan_by_id(request.user, pk)
+    access.require_developer(request.user, plan.task.project)
+    if request.method == "POST":
+        signoff.request_reviews(plan, by=request.user, usernames=request.POST.getlist("username"))
+        return go_to(request, plan.task.get_absolute_url())
+    context = {
+        "plan": plan,
+        "people": access.people_in(plan.task.project).exclude(pk=plan.owner_id),
+        "requested": set(plan.review_requests.values_list("reviewer", flat=True)),
+    }
+    return render_in_frame(request, plan.task, "planning/review/ask.html", context, tab="ask")
+
+
+@require_http_methods(["GET", "POST"])
+def send(request: Request, pk: int) -> HttpResponse:
+    plan = plans.get_plan_by_id(request.user, pk)
+    feedback.require_may_send(request.user, plan)
+    if request.method == "POST":
+        thread_ids, review_ids = numbers(request.POST, "thread"), numbers(request.POST, "review")
+        feedback.send(plan, by=request.user, thread_ids=thread_ids, review_ids=review_ids)
+        return go_to(request, plan.task.get_absolute_url())
+    comments = feedback.unsent_comments(plan).select_related("author", "thread", "review")
+    context = {
+        "plan": plan,
+        "comments": comments.order_by("thread__start_line", "thread", "id"),
+        "notes": feedback.held_notes(plan).select_related("author"),
+        "has_session": feedback.session_for(plan) is not None,
+    }
+    return render_in_frame(request, plan.task, "planning/review/send.html", context, tab="send")

@@ -1,0 +1,99 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.test_review import comment, open_plan, thread
+from tests.support.reviews import Reader
+
+pytestmark = pytest.mark.full
+
+WIDE = "|" + "|".join(f"Column {n}" for n in range(12)) + "|\n" + "|---" * 12 + "|\n"
+RICH = f"""\
+---
+status: draft
+---
+# Everything at once
+
+> [!WARNING]
+> Returns `List<User>`, or List<User> in prose.<br>Second line. <!-- hidden -->
+
+```mermaid
+graph LR
+  A[Decline<br>soft] --> B{{Retry?}}
+```
+
+```mermaid
+graph LR
+  A --> --> broken
+```
+
+<details><summary>More</summary>
+
+Folded text.
+
+</details>
+
+{WIDE}
+## Phase 1: Start
+
+Files: `nowhere/gone.py`
+
+1. One
+   - [x] Nested
+"""
+
+
+def test_a_rich_plan_reads_as_on_github(page, api, task, tmp_path, screenshot):
+    (tmp_path / "plan.md").write_bytes(RICH.replace("\n", "\r\n").encode("utf-16"))
+    page.goto(task["url"])
+    page.get_by_role("link", name="Import a plan instead").click()
+    page.get_by_label("Upload a file").set_input_files(tmp_path / "plan.md")
+    screenshot(page, "import")
+    page.get_by_role("button", name="Import", exact=True).click()
+
+    drawn, broken = page.locator("figure.diagram").first, page.locator("figure.diagram").last
+    expect(drawn.locator("img")).to_be_visible()
+    assert (
+        drawn.locator("img").evaluate("image => image.decode().then(() => image.naturalWidth)")
+        > 100
+    )
+    expect(broken).to_contain_text("could not be drawn")
+    expect(broken.get_by_text("A --> --> broken")).to_be_visible()
+    expect(page.locator(".markdown-alert")).to_contain_text("or List<User> in prose")
+    expect(page.get_by_text("Folded text.")).to_be_hidden()
+    expect(page.locator(".warning")).to_have_text(
+        [
+            "Phase 1 has no acceptance criteria.",
+            "nowhere/gone.py does not exist. Correct the path, or mark it as new.",
+        ]
+    )
+    screenshot(page, "rich")
+
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.get_by_text("Column 11").scroll_into_view_if_needed()
+    expect(page.get_by_text("Column 11")).to_be_in_viewport()
+    assert page.locator("#plan-text").evaluate("pane => pane.scrollWidth") == 390
+
+
+def test_a_very_long_plan_with_many_threads(page, api, task):
+    steps = "".join(f"- [ ] Step {n} of part PART\n" for n in range(19))
+    part = f"## Phase PART: Do it\n\nDone when it works.\n\n{steps}\n- [ ] Add tests\n\n"
+    content = "# Long\n\n" + "".join(part.replace("PART", str(n)) for n in range(1, 501))
+    api.put(f"/tasks/{task['id']}/plan", {"content": content})
+    plan, requests = Reader(api, task["id"]), []
+    for number in range(200):
+        plan.comment((10 + 65 * number,) * 2, f"Remark {number}.")
+    page.on("request", lambda request: requests.append(request.url))
+
+    open_plan(page, task, "source")
+    expect(page.locator(".thread")).to_have_count(200)
+    page.get_by_label("Outline").first.click()
+    page.get_by_role("link", name="Phase 400: Do it").click()
+    expect(page.get_by_text("Step 3 of part 400")).to_be_in_viewport()
+    comment(page, "Step 3 of part 400", "Deep in the plan")
+
+    plan.edit("# Long\n", "# Long\n\nA new opening.\n")
+    expect(page.get_by_text("Plan updated")).to_be_visible()
+    expect(thread(page, "Deep in the plan")).to_be_in_viewport()
+    page.get_by_role("button", name="Rendered").click()
+    expect(page.locator("li .thread", has_text="Deep in the plan")).to_be_in_viewport()
+    assert not [url for url in requests if "mermaid" in url]

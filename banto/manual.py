@@ -7,7 +7,15 @@ from django.shortcuts import render
 from django.utils.safestring import mark_safe
 
 # In reading order. Any other page follows these.
-FIRST = ["getting-started", "planning", "tickets", "worktrees", "configuration", "security"]
+FIRST = [
+    "getting-started",
+    "planning",
+    "review",
+    "tickets",
+    "worktrees",
+    "configuration",
+    "security",
+]
 
 
 def page(request: HttpRequest, name: str = "getting-started") -> HttpResponse:

@@ -9,14 +9,19 @@ from django.utils.safestring import SafeString, mark_safe
 from planning.text import diffs, document
 from workspaces import markdown
 
+# The browser lays out a chunk of a long plan only when it comes near the screen.
 CHUNK = 200  # lines; plan.css reserves their height
+FEWEST_CHUNKS = 5
 CODE_SPAN = re.compile(r"`[^`]{1,200}`")
 MARKER = re.compile(r"^\s*(?:[-*+]|\d+[.)])(?: \[[ xX]\])?(?= )")
 
 
 @lru_cache(maxsize=16)
 def rendered(content: str) -> SafeString:
-    return mark_safe(markdown.render(content, document=True))
+    *parts, last = markdown.render_in_parts(content, lines=CHUNK)
+    if len(parts) < FEWEST_CHUNKS:
+        return mark_safe("".join([*parts, last]))
+    return mark_safe("".join(f'<div class="prose chunk">{part}</div>' for part in parts) + last)
 
 
 @lru_cache(maxsize=16)
@@ -56,8 +61,7 @@ def _changed_line(row: diffs.Row) -> str:
 
 
 def _in_chunks(rows: list[str]) -> SafeString:
-    """The browser lays out a whole chunk only when it comes near the screen."""
-    whole = len(rows) - len(rows) % CHUNK if len(rows) > 5 * CHUNK else 0
+    whole = len(rows) - len(rows) % CHUNK if len(rows) > FEWEST_CHUNKS * CHUNK else 0
     chunks = (
         f'<div class="chunk">{"".join(rows[at : at + CHUNK])}</div>'
         for at in range(0, whole, CHUNK)

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_review import comment, open_plan, thread
-from tests.support.reviews import Reader
+from tests.support import long_plan
 
 pytestmark = pytest.mark.full
 
@@ -75,13 +75,7 @@ def test_a_rich_plan_reads_as_on_github(page, api, task, tmp_path, screenshot):
 
 
 def test_a_very_long_plan_with_many_threads(page, api, task):
-    steps = "".join(f"- [ ] Step {n} of part PART\n" for n in range(19))
-    part = f"## Phase PART: Do it\n\nDone when it works.\n\n{steps}\n- [ ] Add tests\n\n"
-    content = "# Long\n\n" + "".join(part.replace("PART", str(n)) for n in range(1, 501))
-    api.put(f"/tasks/{task['id']}/plan", {"content": content})
-    plan, requests = Reader(api, task["id"]), []
-    for number in range(200):
-        plan.comment((10 + 65 * number,) * 2, f"Remark {number}.")
+    plan, requests = long_plan.with_threads(api, task["id"]), []
     page.on("request", lambda request: requests.append(request.url))
 
     open_plan(page, task, "source")

@@ -48,6 +48,6 @@ class RemoteApi(Api):
         self.server, self.headers = server, {"Authorization": f"Bearer {token}"}
 
     def send(self, method, path, body):
-        with httpx.Client(headers=self.headers, timeout=60, verify=False) as client:
-            response = client.request(method, self.server.url + path, json=body)
+        options = {"json": body, "headers": self.headers, "timeout": 60, "verify": False}
+        response = httpx.request(method, self.server.url + path, **options)
         return response.status_code, response.content

@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from workspaces.markdown import render
+from workspaces.markdown import render, render_in_parts
 
 
 @pytest.mark.parametrize(
@@ -90,3 +90,10 @@ def test_hostile_text_stays_text_and_closes_what_it_opens():
         audit = Audit()
         audit.feed(render(source, document=True))
         assert audit.open == [], source
+
+
+def test_parts_make_up_the_whole_and_never_split_a_details_element():
+    source = "a\n\nb\n\n<details>\n\nc\n\nd\n\n</details>\n\n- e\n- f\n- g\n"
+    parts = render_in_parts(source, lines=1)
+    assert "".join(parts) == render(source, document=True)
+    assert [part[:3] for part in parts] == ["<p ", "<p ", "<de", "<ul"]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -33,6 +34,19 @@ def render(text: str, *, document: bool = False) -> str:
     tokens = blocks(text) if document else _parser.parse(text)
     html: str = _parser.renderer.render(tokens, _parser.options, {})
     return html
+
+
+def render_in_parts(text: str, *, lines: int) -> list[str]:
+    """A document's HTML in balanced parts, each for at least this many of its lines."""
+    tokens, cuts, next_cut, open_details = blocks(text), [0], lines, 0
+    for index, token in enumerate(tokens):
+        if token.map and not token.level and not open_details and token.map[0] >= next_cut:
+            cuts.append(index)
+            next_cut = token.map[0] + lines
+        if token.type == "html_block":
+            open_details += token.content.count("<details") - token.content.count("</details>")
+    parts = (tokens[start:end] for start, end in pairwise([*cuts, len(tokens)]))
+    return [_parser.renderer.render(part, _parser.options, {}) for part in parts]
 
 
 def plain_text(inline: Token) -> str:

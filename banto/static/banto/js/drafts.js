@@ -6,14 +6,15 @@ const keyOf = (field) => `draft:${document.body.dataset.user}:${field.dataset.dr
 const draftsIn = (root) => root.querySelectorAll("[data-draft]");
 const sent = new WeakMap();
 
+export const hasDraft = (root) => [...draftsIn(root)].some((field) => recall(keyOf(field)));
+export const forgetDrafts = (root) => draftsIn(root).forEach((field) => remember(keyOf(field), ""));
+
 export function restoreDrafts(root) {
   for (const field of draftsIn(root)) {
     const text = recall(keyOf(field));
     if (!text || field === document.activeElement) continue;
     field.value = text;
     touch(field);
-    const folded = field.closest("details[data-opens-for-draft]");
-    if (folded) folded.open = true;
   }
 }
 

@@ -4,6 +4,7 @@ import { restoreDrafts } from "../drafts.js";
 import { morph } from "../morph.js";
 import { showTimes } from "../times.js";
 import { blocks, body, indexAtLine, paint } from "./blocks.js";
+import { unfoldDrafts } from "./folded.js";
 
 const notes = new Map(); // id -> { element, html }
 const closedForms = new Set(); // an update that was under way may still list these
@@ -67,6 +68,7 @@ export function add(element, html) {
   place(element);
   htmx.process(element);
   restoreDrafts(element);
+  unfoldDrafts(element);
   showTimes(element);
 }
 

@@ -13,7 +13,7 @@ from workspaces.models import Session, Task, User
 
 def from_text(task: Task, *, by: User, content: str) -> Plan:
     access.require_developer(by, task.project)
-    return _create(task, by, plans.clean(content), note="Imported.")
+    return _create(task, by, plans.clean(document.unpasted(content)), note="Imported.")
 
 
 def from_upload(task: Task, *, by: User, upload: "UploadedFile[bytes]") -> Plan:

@@ -2,7 +2,7 @@ from django.db import models
 
 from planning.models.plans import Plan, Revision
 from planning.text.anchors import Span
-from workspaces.models import Message, Session, Turn, User
+from workspaces.models import Message, Turn, User
 from workspaces.models.base import SharedRow
 
 
@@ -30,7 +30,7 @@ class Feedback(SharedRow):
         if message is None or message.delivered_at is None:
             return "queued"
         session = message.session
-        if session.status in (Session.Status.IDLE, Session.Status.ARCHIVED):
+        if session.is_resting:
             return "answered"
         # A question or a failure only interrupts the work. A later prompt means that it is over.
         later = session.messages.filter(

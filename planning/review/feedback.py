@@ -12,12 +12,13 @@ from django.db.models import Q, QuerySet
 from planning.models import Comment, Feedback, Plan, Review, Thread
 from planning.review import signoff
 from planning.text.feedback import Point, Remark, compose
-from workspaces import limits
+from workspaces import events, limits
 from workspaces.agent import sessions
 from workspaces.errors import Conflict, Forbidden
 from workspaces.models import Message, Session, Turn, User
 
 LONGEST_QUOTE = 8000
+NOT_TAKEN = Q(message=None) | Q(message__turn=None)
 
 
 def unsent_comments(plan: Plan) -> QuerySet[Comment]:
@@ -96,12 +97,19 @@ def hand_to(turn: Turn, plan: Plan) -> None:
         if later.message:
             later.message.delete()
         later.delete()
-    _write(first, turn.session).update(turn=turn)
+    if message := _write(first, turn.session):
+        message.update(turn=turn)
+
+
+def revise_waiting(plan: Plan) -> None:
+    """Have feedback that no turn has taken yet follow a change to its comments."""
+    for feedback in plan.feedback.filter(NOT_TAKEN):
+        _write(feedback, session_for(plan))
+        events.publish(plan.task, "chat.changed", board=False)
 
 
 def _queue(plan: Plan, by: User, comments: QuerySet[Comment], reviews: QuerySet[Review]) -> None:
-    not_taken = Q(message=None) | Q(message__turn=None)
-    feedback = plan.feedback.filter(not_taken).last() or plan.feedback.create(sent_by=by)
+    feedback = plan.feedback.filter(NOT_TAKEN).last() or plan.feedback.create(sent_by=by)
     comments.update(feedback=feedback)
     reviews.update(feedback=feedback)
     if session := session_for(plan):
@@ -113,7 +121,9 @@ def _undelivered(plan: Plan) -> QuerySet[Feedback]:
     return plan.feedback.filter(message__delivered_at=None).select_related("message")
 
 
-def _write(feedback: Feedback, session: Session) -> Message:
+def _write(feedback: Feedback, session: Session | None) -> Message | None:
+    """Bring its chat message up to date. Feedback with nothing left to say is withdrawn."""
+    feedback.comments.exclude(thread__resolved_by=None).update(feedback=None)
     notes = feedback.reviews.exclude(body="").select_related("author")
     points = [Point([Remark(str(review.author), review.body)]) for review in notes]
     by_thread: dict[Thread, list[Remark]] = {}
@@ -124,6 +134,12 @@ def _write(feedback: Feedback, session: Session) -> Message:
     points += [point_of(thread, remarks) for thread, remarks in by_thread.items()]
 
     message = feedback.message
+    if not points:
+        feedback.delete()
+        if message:
+            message.delete()
+    if not points or session is None:
+        return None
     if message is None or message.session_id != session.pk:
         message = Message(session=session, role=Message.Role.USER, author=feedback.sent_by)
     message.text, message.details = compose(points), {"review": True}

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from planning import plans, revisions
 from planning.models import Comment, Draft, Plan, Revision, Thread
-from planning.review import signoff, tracking
+from planning.review import feedback, signoff, tracking
 from planning.text.anchors import Span
 from workspaces import access, limits, markdown
 from workspaces.errors import Conflict, Forbidden, Refused
@@ -169,4 +169,5 @@ def _require_own(comment: Comment, user: User) -> None:
 
 def _announce(thread: Thread) -> None:
     if not thread.is_pending:
+        feedback.revise_waiting(thread.plan)
         signoff.review_changed(thread.plan)

@@ -1,12 +1,14 @@
 """A plan as text: decoding it, and finding its title and sections."""
 
 import codecs
+import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from workspaces import markdown
 from workspaces.errors import Refused
 
+BROKEN_MARK = re.compile(r" *(#{1,6}|[-*+>]|\d{1,9}[.)])?\xa0")  # a no-break space ends no mark
 LONGEST_CHECKED = 2000
 BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",  # starts like UTF-16's, so it is tried first
@@ -53,6 +55,15 @@ def _unmarked_encoding(data: bytes) -> str:
 
 def normalize(text: str) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def unpasted(text: str) -> str:
+    """Undo what copying from a terminal or a rich-text editor does to markdown's own marks."""
+    text = re.sub(r"\x1b\[[\d;]*m", "", text)
+    lines = text.split("\n")
+    return "\n".join(
+        line.replace("\xa0", " ") if BROKEN_MARK.match(line) else line for line in lines
+    )
 
 
 def title_of(content: str) -> str:

@@ -19,7 +19,8 @@ SCROLL = """async () => {
   return gaps;
 }"""
 COMMENT = f"""async () => {{
-  const pane = document.getElementById("plan-text"), count = pane.querySelectorAll(".pending").length;
+  const pane = document.getElementById("plan-text");
+  const count = pane.querySelectorAll(".pending").length;
   const press = (key) => pane.dispatchEvent(new KeyboardEvent("keydown", {{ key }}));
   press("ArrowDown");
   await {PAINTED};

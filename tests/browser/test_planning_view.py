@@ -126,9 +126,9 @@ def test_it_offers_the_plans_of_the_branch_that_is_picked(page, task, repository
 def test_a_phone_reaches_the_chat_the_plan_and_the_details(sign_in, task, chat):
     page = sign_in(viewport={"width": 390, "height": 844}, has_touch=True)
     open_task(page, task)
-    expect(page.get_by_text("Drafted.")).to_be_visible()
-    page.locator(".pane-switch").get_by_text("Plan").tap()
     expect(page.get_by_role("heading", name="Section 0")).to_be_visible()
+    page.locator(".pane-switch").get_by_text("Chat").tap()
+    expect(page.get_by_text("Drafted.")).to_be_visible()
     page.get_by_text("Details").tap()
     expect(page.get_by_label("Status")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 390

@@ -230,3 +230,14 @@ def test_approval_notes_reach_whoever_takes_up_a_ticket(tomas, aiko, api, task, 
     prompt = turns.system_prompt(model.of_kind("main")[0])
     assert "Ship phase 1 first." in prompt
     assert f"> {HOURLY}\n\nMind the time zone." in prompt
+
+
+def test_feedback_follows_its_comments_until_it_is_taken(aiko, chat, model):
+    deleted, resolved = (aiko.comment(HOURLY, body) for body in ("Deleted.", "Resolved."))
+    aiko.submit("request_changes")
+    aiko.delete(f"comments/{deleted['comments'][0]['id']}")
+    assert "Deleted." not in chat.texts("user")[-1]
+    aiko.patch(f"threads/{resolved['id']}", {"resolved": True})
+    jobs.run()
+    assert (chat["status"], chat.texts("user")) == ("idle", ["Plan the retries."])
+    assert len(model.of_kind("main")) == 1

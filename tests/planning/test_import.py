@@ -79,3 +79,9 @@ def test_a_new_title_keeps_one_history_and_the_summary_names_what_went(tomas):
     assert (changes["removed"], changes["added"]) == (["Risks and mitigations"], [])
     assert "-# Card payment retries\n+# Dunning" in changes["patch"]
     tomas.post("restore", {"revision": 1, "baseRevision": 2}, expect=409)
+
+
+def test_text_pasted_from_a_terminal_or_a_document_keeps_its_structure(api, task):
+    pasted = "\x1b[1m# Title\x1b[0m\n##\xa0Phase\xa01:\xa0Go\n\xa0\xa0-\xa0Step\nCosts 5\xa0€\n"
+    plan = api.post(f"/tasks/{task.pk}/plans", {"content": pasted})
+    assert plan["content"] == "# Title\n## Phase 1: Go\n  - Step\nCosts 5\xa0€\n"

@@ -28,6 +28,9 @@ def claim(session_id: int) -> Turn | None:
         or running.filter(session__task=session.task).exists()
     ):
         return None
+    if not (session.undelivered.exists() or session.undelivered_answer):
+        sessions.set_status(session, Status.IDLE)  # what it was woken for has been withdrawn
+        return None
     turn = Turn.objects.create(session=session, activity="Preparing the worktree")
     # An answer resumes the turn that asked, and a prompt sent with it would be an error.
     if not session.resumes_with_an_answer:

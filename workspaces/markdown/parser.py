@@ -1,6 +1,7 @@
 """The configured parser. Its output is safe to put in a page, whatever went in."""
 
 import re
+import unicodedata
 from collections import Counter
 from functools import lru_cache
 from itertools import pairwise
@@ -74,7 +75,9 @@ def _annotate(state: StateCore) -> None:
             token.attrSet("data-lines", f"{start}-{end}")
         if token.type == "heading_open":
             text = plain_text(state.tokens[index + 1])
-            slug = re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-")
+            slug = re.sub(r"[^\w\- ]", "", unicodedata.normalize("NFC", text.lower())).replace(
+                " ", "-"
+            )
             anchor = f"{slug}-{seen[slug]}" if seen[slug] else slug
             seen[slug] += 1
             token.meta |= {"text": text, "anchor": HEADING_PREFIX + anchor}

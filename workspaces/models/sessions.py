@@ -61,6 +61,10 @@ class Session(SharedRow):
         return self.status in self.BUSY
 
     @property
+    def is_resting(self) -> bool:
+        return self.status in (self.Status.IDLE, self.Status.ARCHIVED)
+
+    @property
     def is_archived(self) -> bool:
         return self.status == self.Status.ARCHIVED
 

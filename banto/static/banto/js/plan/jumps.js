@@ -17,6 +17,10 @@ addEventListener("hashchange", followLink);
 document.addEventListener("banto:linked", markLinkedLines);
 document.addEventListener("banto:morphed", ({ target }) => target.id === "plan-body" && markLinkedLines());
 
+scroller.addEventListener("click", ({ target }) => {
+  if (target.matches(":is(h1, h2, h3, h4)[id]")) history.replaceState(null, "", `#${target.id}`);
+});
+
 let visited = null;
 
 document.addEventListener("click", ({ target }) => {

@@ -12,12 +12,12 @@ from workspaces.models import Task
 logger = logging.getLogger(__name__)
 
 
-@shared_task(ignore_result=False)
+@shared_task(ignore_result=False, throws=(Refused,))
 def list_plan_files(task_id: int, start_branch: str) -> list[str]:
     return repository.list_plans(Task.objects.get(pk=task_id), start_branch)
 
 
-@shared_task(ignore_result=False)
+@shared_task(ignore_result=False, throws=(Refused,))
 def read_file(task_id: int, path: str) -> str:
     return repository.read(Task.objects.get(pk=task_id), path)
 

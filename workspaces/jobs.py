@@ -5,6 +5,7 @@ import logging
 from celery import shared_task
 
 from workspaces import checkouts, plugins, tending
+from workspaces.errors import Refused
 from workspaces.git import repositories
 from workspaces.models import Project
 
@@ -24,7 +25,7 @@ def tend(workspace_id: int) -> None:
     tending.tend(workspace_id)
 
 
-@shared_task(ignore_result=False)
+@shared_task(ignore_result=False, throws=(Refused,))
 def list_branches(project_id: int) -> list[str]:
     return repositories.branches(checkouts.repository_of(Project.objects.get(pk=project_id)))
 

@@ -71,7 +71,9 @@ def ask(node: Node, job: str, *args: object) -> Any:
     if node.is_here:
         return current_app.tasks[job](*args)
     try:
-        return current_app.send_task(job, args, queue=queue_name(node.id)).get(timeout=30)
+        result = current_app.send_task(job, args, queue=queue_name(node.id))
+        # With a worker in this process, Celery takes every thread for one of its jobs.
+        return result.get(timeout=30, disable_sync_subtasks=False)
     except JobTimeout:
         raise Conflict(f"Node {node.name} holds these files and does not answer.") from None
 

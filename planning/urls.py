@@ -13,6 +13,7 @@ of_a_plan = [
     path("reviews/", reviews.submit, name="plan-review"),
     path("reviewers/", reviews.reviewers, name="plan-reviewers"),
     path("send/", reviews.send, name="plan-send"),
+    path("send-again/", reviews.send_again, name="plan-send-again"),
     path("drafts/", comments.save_draft, name="plan-draft"),
     path("threads/", comments.close_form, name="plan-comment"),
     path("threads/<int:thread_id>/reply/", comments.reply, name="thread-reply"),

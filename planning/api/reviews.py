@@ -110,3 +110,10 @@ def set_reviewers(request: Request, id: int, which: Query[Which], body: Reviewer
 def send_to_agent(request: Request, id: int, which: Query[Which], body: FeedbackIn) -> Status[None]:
     feedback.send(which.plan(request, id), by=request.user, **body.model_dump())
     return Status(204, None)
+
+
+@router.post("/tasks/{int:id}/plan/feedback/again", response={204: None})
+def send_again(request: Request, id: int, which: Query[Which]) -> Status[None]:
+    plan, user = which.plan(request, id), request.user
+    feedback.send_again(plan, by=user, thread_ids=reading.unanswered_ids(user, plan))
+    return Status(204, None)

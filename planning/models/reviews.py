@@ -25,11 +25,13 @@ class Feedback(SharedRow):
 
     @property
     def state(self) -> str:
-        """queued, then delivered while the agent works on it, then answered."""
+        """queued, then delivered while the agent works on it, then answered or stopped."""
         message = self.message
         if message is None or message.delivered_at is None:
             return "queued"
         session = message.session
+        if message.turn and message.turn.stop_requested:
+            return "stopped"
         if session.is_resting:
             return "answered"
         # A question or a failure only interrupts the work. A later prompt means that it is over.

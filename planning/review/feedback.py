@@ -7,7 +7,7 @@ queue. The text is written again when a turn takes it, so its line numbers are t
 from collections.abc import Collection
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from planning.models import Comment, Feedback, Plan, Review, Thread
 from planning.review import signoff
@@ -82,6 +82,26 @@ def send(
 
 
 @transaction.atomic
+def send_again(plan: Plan, *, by: User, thread_ids: Collection[int]) -> None:
+    """Ask once more about threads that the agent left unanswered."""
+    if plan.review_requests.exists():
+        require_may_send(by, plan)
+    plan.lock()
+    if not thread_ids:
+        raise Conflict("The agent has left no thread unanswered.")
+    replies = Comment.objects.filter(thread=OuterRef("thread"), author=None, pk__gt=OuterRef("pk"))
+    sent = Comment.objects.filter(thread__in=thread_ids, feedback__isnull=False)
+    _queue(plan, by, sent.exclude(Exists(replies)), Review.objects.none())
+    signoff.review_changed(plan)
+
+
+def withdraw_waiting(plan: Plan) -> None:
+    """Its comments stay in their threads, unsent."""
+    for feedback in _undelivered(plan):
+        _withdraw(feedback)
+
+
+@transaction.atomic
 def hand_to(turn: Turn, plan: Plan) -> None:
     """Put all the feedback that is waiting into this turn's prompt."""
     if turn.session.resumes_with_an_answer:
@@ -94,9 +114,7 @@ def hand_to(turn: Turn, plan: Plan) -> None:
     for later in rest:
         later.comments.update(feedback=first)
         later.reviews.update(feedback=first)
-        if later.message:
-            later.message.delete()
-        later.delete()
+        _withdraw(later)
     if message := _write(first, turn.session):
         message.update(turn=turn)
 
@@ -121,6 +139,12 @@ def _undelivered(plan: Plan) -> QuerySet[Feedback]:
     return plan.feedback.filter(message__delivered_at=None).select_related("message")
 
 
+def _withdraw(feedback: Feedback) -> None:
+    feedback.delete()
+    if feedback.message:
+        feedback.message.delete()
+
+
 def _write(feedback: Feedback, session: Session | None) -> Message | None:
     """Bring its chat message up to date. Feedback with nothing left to say is withdrawn."""
     feedback.comments.exclude(thread__resolved_by=None).update(feedback=None)
@@ -135,9 +159,7 @@ def _write(feedback: Feedback, session: Session | None) -> Message | None:
 
     message = feedback.message
     if not points:
-        feedback.delete()
-        if message:
-            message.delete()
+        _withdraw(feedback)
     if not points or session is None:
         return None
     if message is None or message.session_id != session.pk:

@@ -50,7 +50,8 @@ class ShownThread:
     @property
     def is_unanswered(self) -> bool:
         awaits_agent = self.comments[-1].comment.author_id is not None
-        return self.delivery == "answered" and awaits_agent and not self.thread.is_resolved
+        is_over = self.delivery in ("answered", "stopped")
+        return is_over and awaits_agent and not self.thread.is_resolved
 
     @property
     def is_flagged(self) -> bool:
@@ -83,11 +84,17 @@ def threads_for(user: User, plan: Plan, *, only: Thread | None = None) -> list[S
     return [_show(thread, states) for thread in (found.filter(pk=only.pk) if only else found)]
 
 
+def unanswered_ids(user: User, plan: Plan) -> list[int]:
+    return [shown.thread.pk for shown in threads_for(user, plan) if shown.is_unanswered]
+
+
 def feedback_states(plan: Plan) -> dict[int, str]:
     """Only the newest deliveries can still be open, so older ones need no query."""
     states: dict[int, str] = {}
     is_over = False
-    everything = Feedback.objects.filter(plan=plan).select_related("message__session")
+    everything = Feedback.objects.filter(plan=plan).select_related(
+        "message__session", "message__turn"
+    )
     for feedback in everything.defer("message__text").reverse():
         states[feedback.pk] = "answered" if is_over else feedback.state
         is_over = is_over or states[feedback.pk] != "queued"

@@ -91,7 +91,8 @@ def approval_notes(plan: Plan) -> list[tuple[User, str]]:
     """What approvers said, for whoever carries the plan out: their notes and open comments."""
     still_open = Comment.objects.filter(thread__resolved_by=None).select_related("thread")
     approvals = plan.reviews.filter(verdict=Verdict.APPROVE).select_related("author")
-    notes = []
+    objectors = [one.person for one in standings(plan) if one.state == Verdict.REQUEST_CHANGES]
+    approvals, notes = approvals.exclude(author__in=objectors), []
     for review in approvals.prefetch_related(Prefetch("comments", still_open)):
         texts = [review.body, *map(_with_quote, review.comments.all())]
         notes += [(review.author, text) for text in texts if text]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from planning.models import Comment, Plan, Proof, Revision, Thread
 from planning.text import anchors
 from planning.text.anchors import Span
-from planning.text.matching import match
+from planning.text.matching import Matching, match
 from workspaces import markdown
 
 
@@ -26,30 +26,35 @@ def place_in(latest: Revision, span: Span, revision: Revision) -> Place:
 
 def follow(plan: Plan, previous: Revision, latest: Revision) -> None:
     """Called in the transaction that stores `latest`."""
-    threads = list(plan.threads.exclude(start_line=None))
-    if threads:
-        matching = match(previous.content, latest.content)
-        origins = {thread.revision_id for thread in threads if thread.is_outdated}
-        restored = plan.revisions.filter(pk__in=origins, content=latest.content)
-        restored_ids = set(restored.values_list("pk", flat=True))
-        moved = []
-        for thread in threads:
-            span, original = thread.span, thread.original_span
-            assert span and original
-            found = (
-                original if thread.revision_id in restored_ids else anchors.follow(span, matching)
-            )
-            is_outdated = not _holds(found, thread.quote, matching.new.lines)
-            if (found, is_outdated) != (span, thread.is_outdated):
-                thread.start_line, thread.end_line = found.start, found.end
-                thread.is_outdated = is_outdated
-                moved.append(thread)
-        Thread.objects.bulk_update(moved, ["start_line", "end_line", "is_outdated"])
+    threads = list(plan.threads.all())
+    if not threads:
+        return
+    matching = match(previous.content, latest.content)
+    origins = {thread.revision_id for thread in threads if thread.is_outdated}
+    restored = plan.revisions.filter(pk__in=origins, content=latest.content)
+    restored_ids = set(restored.values_list("pk", flat=True))
+    by_agent = latest.source == Revision.Source.AGENT
+    for thread in threads:
+        is_seen = thread.seen_revision_id == previous.pk
+        if span := thread.span:
+            is_seen = anchors.is_same(thread.seen_text, span.text(matching.old.lines))
+            _move(thread, span, matching, is_restored=thread.revision_id in restored_ids)
+        if is_seen and not by_agent:  # or the agent would get the credit for a person's edit
+            thread.seen_revision = latest
+            thread.seen_text = thread.span.text(matching.new.lines) if thread.span else ""
+    fields = ["start_line", "end_line", "is_outdated", "seen_revision", "seen_text"]
+    Thread.objects.bulk_update(threads, fields)
 
-    # The agent may well reply first and edit afterwards.
-    unsettled = Proof.objects.filter(reply__thread__plan=plan, reply__turn__isnull=False)
-    for proof in unsettled.filter(reply__turn__ended_at=None).select_related("reply__thread"):
-        _measure(proof, latest)
+    if by_agent:  # It may well reply first and edit afterwards.
+        unsettled = Proof.objects.filter(reply__thread__plan=plan, reply__turn=latest.turn)
+        for proof in unsettled.select_related("reply__thread"):
+            _measure(proof, latest)
+
+
+def _move(thread: Thread, span: Span, matching: Matching, *, is_restored: bool) -> None:
+    found = (is_restored and thread.original_span) or anchors.follow(span, matching)
+    thread.start_line, thread.end_line = found.start, found.end
+    thread.is_outdated = not _holds(found, thread.quote, matching.new.lines)
 
 
 def prove(reply: Comment, latest: Revision) -> Proof:
@@ -68,6 +73,10 @@ def _measure(proof: Proof, latest: Revision) -> None:
     proof.after, proof.new_text = latest, text_now(thread, latest)
     if thread.span:
         proof.is_changed = not anchors.is_same(proof.old_text, proof.new_text)
+        if not proof.is_changed and proof.before != latest:
+            # "Add a step here" is answered beside the lines, so show that too.
+            matching = match(proof.before.content, latest.content)
+            proof.new_text = anchors.with_additions(thread.span, matching).text(matching.new.lines)
     else:
         proof.is_changed = proof.before.content != latest.content
     proof.save()

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from planning import plan_files, plans, revisions
-from planning.models import Comment, Plan, Review
+from planning.models import Comment, Plan, Review, Revision
 from planning.review import feedback, signoff
 from workspaces import access, limits, tasks, tending
 from workspaces.errors import Conflict, Refused
@@ -26,20 +26,25 @@ def submit(plan: Plan, *, by: User, verdict: str, revision: int, body: str = "")
         # Comments follow their lines into a newer revision. An approval does not.
         if verdict == Verdict.APPROVE and revision < plan.content_number:
             raise plans.Stale(plan, revision)
-        pending = plan.threads.filter(author=by, is_pending=True)
-        comments = Comment.objects.filter(thread__in=pending)
-        if verdict == Verdict.REQUEST_CHANGES:
-            comments |= feedback.unsent_comments(plan).filter(author=by, review=None)
-        comment_ids = list(comments.values_list("pk", flat=True))
-        if verdict != Verdict.APPROVE and not (body or comment_ids):
-            raise Refused("Add a comment or a note first, to say what should change.")
-
-        review = plan.reviews.create(revision=reviewed, author=by, verdict=verdict, body=body)
-        Comment.objects.filter(pk__in=comment_ids).update(review=review)
-        pending.update(is_pending=False)
-        if verdict == Verdict.REQUEST_CHANGES:
-            feedback.request_changes(review)
+        review = _record(plan, reviewed, by, verdict, body)
         signoff.review_changed(plan)
+    return review
+
+
+def _record(plan: Plan, reviewed: Revision, by: User, verdict: str, body: str = "") -> Review:
+    pending = plan.threads.filter(author=by, is_pending=True)
+    comments = Comment.objects.filter(thread__in=pending)
+    if verdict == Verdict.REQUEST_CHANGES:
+        comments |= feedback.unsent_comments(plan).filter(author=by, review=None)
+    comment_ids = list(comments.values_list("pk", flat=True))
+    if verdict != Verdict.APPROVE and not (body or comment_ids):
+        raise Refused("Add a comment or a note first, to say what should change.")
+
+    review = plan.reviews.create(revision=reviewed, author=by, verdict=verdict, body=body)
+    Comment.objects.filter(pk__in=comment_ids).update(review=review)
+    pending.update(is_pending=False)
+    if verdict == Verdict.REQUEST_CHANGES:
+        feedback.request_changes(review)
     return review
 
 
@@ -68,8 +73,9 @@ def finalize(plan: Plan, *, by: User, revision: int) -> None:
 def _make_final(plan: Plan, by: User) -> None:
     if missing := signoff.obstacles(plan):
         raise Conflict(f"Before this plan can be final, the project needs {' and '.join(missing)}.")
-    if not plan.task.project.required_approvals and by not in signoff.approvers(plan):
-        plan.reviews.create(revision=plan.head, author=by, verdict=Verdict.APPROVE)
+    if not plan.task.project.required_approvals:
+        _record(plan, plan.head, by, Verdict.APPROVE)
+    feedback.withdraw_waiting(plan)  # or the next session would be told to revise a final plan
     plan.review_requests.all().delete()
     plan.update(status=Plan.Status.FINAL, final=plan.latest)
     if plan.in_worktree:

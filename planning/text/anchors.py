@@ -43,6 +43,21 @@ def follow(span: Span, matching: Matching) -> Span:
     return Span(found.start + 1, max(found.start, found.stop))
 
 
+def with_additions(span: Span, matching: Matching) -> Span:
+    """Unchanged lines of the new text, with any that were inserted just below them."""
+    came_from = {to: at for at, to in matching.landmarks.items()}
+    last = came_from.get(span.end - 1)
+    stop = _end_of_change(span.end, matching, at_headings=False)
+    if last is None:
+        return span
+    following = bisect_right(matching.old_landmarks, last)
+    old_stop = [*matching.old_landmarks, len(matching.old.lines)][following]
+    if any(map(str.strip, matching.old.lines[last + 1 : old_stop])):
+        return span  # what follows was rewritten, which is another matter
+    written = [at for at in range(span.end, stop) if matching.new.lines[at].strip()]
+    return Span(span.start, written[-1] + 1) if written else span
+
+
 def is_same(quote: str, text: str) -> bool:
     return quote.strip("\n") == text.strip("\n")
 

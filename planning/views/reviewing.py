@@ -29,9 +29,9 @@ class Reviewing:
 
     @cached_property
     def notes(self) -> list[Review]:
-        """Each reviewer's latest note, if it has not been overtaken by a later review of theirs."""
-        latest = {review.author_id: review for review in self.plan.reviews.select_related("author")}
-        return [review for review in latest.values() if review.body]
+        """Each reviewer's latest note."""
+        written = self.plan.reviews.exclude(body="").select_related("author")
+        return list({review.author_id: review for review in written}.values())
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -40,6 +40,7 @@ class Reviewing:
             "pending": sum(shown.thread.is_pending for shown in unresolved),
             "open": sum(not shown.thread.is_pending for shown in unresolved),
             "outdated": sum(shown.thread.is_outdated for shown in unresolved),
+            "unanswered": sum(shown.is_unanswered for shown in unresolved),
             "flagged": sum(shown.is_flagged or shown.is_unanswered for shown in unresolved),
         }
 

@@ -3,7 +3,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from django_htmx.http import trigger_client_event
 
 from planning import plans
-from planning.review import feedback, signoff, verdicts
+from planning.review import feedback, reading, signoff, verdicts
 from workspaces import access
 from workspaces.views.frame import render_in_frame
 from workspaces.views.http import Request, done, go_to, number, numbers
@@ -64,3 +64,10 @@ def send(request: Request, pk: int) -> HttpResponse:
         "has_session": feedback.session_for(plan) is not None,
     }
     return render_in_frame(request, plan.task, "planning/review/send.html", context, tab="send")
+
+
+@require_POST
+def send_again(request: Request, pk: int) -> HttpResponse:
+    plan, user = plans.get_plan_by_id(request.user, pk), request.user
+    feedback.send_again(plan, by=user, thread_ids=reading.unanswered_ids(user, plan))
+    return done(request, plan.get_absolute_url())

@@ -40,6 +40,7 @@ ROUTES = {
         POST /plans/{plan}/threads/  POST /plans/{plan}/threads/{thread}/reply/
         POST /plans/{plan}/threads/{thread}/resolve/  POST /plans/{plan}/threads/{thread}/reopen/
         POST /plans/{plan}/comments/{own}/edit/  POST /plans/{plan}/comments/{own}/delete/
+        POST /plans/{plan}/send-again/  POST /api/tasks/{task}/plan/feedback/again
         GET /api/tasks/{task}/plan/revisions  GET /api/tasks/{task}/plan/revisions/1
         GET /api/tasks/{task}/plan/changes  GET /api/tasks/{task}/plan/checks
         GET /api/tasks/{task}/plan/threads  POST /api/tasks/{task}/plan/threads

@@ -52,7 +52,7 @@ def thread(page, text):
 def begin_comment(page, text):
     page.locator("#plan-body").get_by_text(text).first.hover()
     plus(page).click()
-    expect(page.get_by_placeholder("Leave a comment...").last).to_be_focused()
+    expect(page.locator(":focus")).to_have_attribute("placeholder", "Leave a comment...")
 
 
 def comment(page, text, body):
@@ -280,3 +280,39 @@ def test_links_copy_and_download_work_on_plain_http(page, task, plan):
         page.get_by_role("link", name="Download").click()
     assert Path(download.value.path()).read_text() == turns.PLAN
     comment(page, HOURLY, "No secure context needed")
+
+
+def test_a_form_is_never_hidden_moved_or_given_another_lines_text(page, task, plan):
+    plan.edit(
+        "## Risks", "<details><summary>More</summary>\n\nFolded text.\n\n</details>\n\n## Risks"
+    )
+    plan.comment(HOURLY, "An open thread")
+    plan.submit("comment")
+    open_plan(page, task)
+    begin_comment(page, "three more chances")
+    form(page).get_by_label("Suggest a change").check()
+    expect(form(page).get_by_label("Suggested text")).to_have_value(re.compile("three more"))
+    form(page).get_by_label("Suggest a change").uncheck()
+    page.locator("summary", has_text="More").click()
+    begin_comment(page, "Folded text.")
+    form(page).get_by_label("Suggest a change").check()
+    expect(form(page).get_by_label("Suggested text")).to_have_value("Folded text.")
+    form(page).get_by_label("Suggest a change").uncheck()
+
+    form(page).get_by_label("Comment").fill("Inside")
+    plan.edit("three more", "four more")
+    expect(page.get_by_text("Plan updated")).to_be_visible()
+    expect(form(page).get_by_label("Comment")).to_be_focused()
+
+    page.get_by_role("button", name="Source").click()
+    begin_comment(page, "first decline")
+    page.keyboard.type("Stays on nine")
+    page.locator("#L13 > a").click()
+    page.locator("#L14 > a").click(modifiers=["Shift"])
+    assert page.url.endswith("#L13-L14")
+    expect(page.locator("#L9 + .notes .comment-form")).to_have_count(1)
+
+    thread(page, "An open thread").get_by_role("button", name="Reply…").click()
+    plan.patch(f"threads/{plan.threads[0]['id']}", {"resolved": True})
+    expect(thread(page, "An open thread").get_by_text("Resolved")).to_be_visible()
+    expect(page.get_by_label("Reply")).to_be_focused()

@@ -241,3 +241,46 @@ def test_feedback_follows_its_comments_until_it_is_taken(aiko, chat, model):
     jobs.run()
     assert (chat["status"], chat.texts("user")) == ("idle", ["Plan the retries."])
     assert len(model.of_kind("main")) == 1
+
+
+def test_a_persons_edit_is_no_proof_for_the_agent(tomas, aiko, chat, model):
+    aiko.comment(HOURLY, "Too often.")
+    aiko.comment(None, "Too long.")
+    aiko.submit("comment")
+    tomas.edit("an hourly", "a nightly")
+    model.add(LIST_THREADS, *(reply_to(said, "changed", "Done.") for said in ("often", "Too long")))
+    tomas.post("feedback", {})
+    jobs.run()
+    assert [thread["saysChangedButSame"] for thread in aiko.threads] == [True, True]
+
+
+def test_lines_added_below_are_shown_beside_the_flag(aiko, chat, model):
+    aiko.comment(HOURLY, "Say what runs it.")
+    model.add(turns.read_plan, edit_plan(HOURLY, f"{HOURLY}\nCelery runs it."), LIST_THREADS)
+    model.add(reply_to("what runs it", "changed", "Added."))
+    aiko.submit("request_changes")
+    jobs.run()
+    proof = aiko.threads[0]["comments"][1]["proof"]
+    assert (proof["changed"], proof["after"]) == (False, f"{HOURLY}\nCelery runs it.")
+
+
+def test_after_a_stop_it_says_so_and_can_be_sent_again(aiko, chat, model, hold):
+    model.add({"text": "On it", "hold": hold})
+    aiko.comment(HOURLY, "Too often.")
+    aiko.submit("request_changes")
+    with jobs.running():
+        until(lambda: delivery(aiko) == ["delivered"])
+        chat.post("stop")
+    assert (delivery(aiko), aiko.threads[0]["unanswered"]) == (["stopped"], True)
+
+    aiko.post("feedback/again")
+    aiko.post("feedback/again", expect=409)
+    jobs.run()
+    assert conversation(model).count("Too often.") == 2
+
+
+def test_finalizing_withdraws_queued_feedback(tomas, aiko, api, task, model):
+    aiko.submit("request_changes", "Shorter.")
+    tomas.finalize()
+    Chat.run(api, task.pk)
+    assert "Please revise" not in conversation(model)

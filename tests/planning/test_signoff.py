@@ -17,8 +17,10 @@ def rule(mei, project):
 
 
 def test_by_default_one_person_approves_and_finalizes_at_once(tomas):
+    tomas.comment(None, "Start on Monday.")
     assert tomas.finalize()["status"] == "final"
     assert states(tomas) == {"tomas": "approve"}
+    assert tomas.get("reviewers")["approvalNotes"][0]["text"] == "Start on Monday."
 
 
 def test_the_status_follows_the_review(tomas, aiko, api, task):

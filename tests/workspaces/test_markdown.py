@@ -97,3 +97,9 @@ def test_parts_make_up_the_whole_and_never_split_a_details_element():
     parts = render_in_parts(source, lines=1)
     assert "".join(parts) == render(source, document=True)
     assert [part[:3] for part in parts] == ["<p ", "<p ", "<de", "<ul"]
+
+
+def test_text_after_a_fence_in_a_tight_item_has_its_own_lines():
+    assert '<p data-lines="5-5">after</p>' in render(
+        "- a\n  ```\n  b\n  ```\n  after", document=True
+    )

@@ -68,6 +68,9 @@ def _annotate(state: StateCore) -> None:
             token.attrSet("class", str(style).replace("text-align:", "align-"))
         if not state.env.get("document"):
             continue
+        # A tight list hides its paragraphs, but one that follows a block needs lines of its own.
+        if token.type == "paragraph_open" and state.tokens[index - 1].type != "list_item_open":
+            token.hidden = state.tokens[index + 2].hidden = False
         if token.map and token.nesting >= 0 and token.type != "inline":
             start, end = token.map[0] + 1, min(token.map[1], len(lines))
             while end > start and not lines[end - 1].strip():

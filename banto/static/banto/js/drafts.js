@@ -6,6 +6,7 @@ const keyOf = (field) => `draft:${document.body.dataset.user}:${field.dataset.dr
 const draftsIn = (root) => root.querySelectorAll("[data-draft]");
 const sent = new WeakMap();
 
+export const rememberDraft = (field) => remember(keyOf(field), field.value);
 export const hasDraft = (root) => [...draftsIn(root)].some((field) => recall(keyOf(field)));
 export const forgetDrafts = (root) => draftsIn(root).forEach((field) => remember(keyOf(field), ""));
 
@@ -22,7 +23,7 @@ restoreDrafts(document);
 document.addEventListener("banto:morphed", ({ target }) => restoreDrafts(target));
 
 document.addEventListener("input", ({ target }) => {
-  if (target.dataset.draft) remember(keyOf(target), target.value);
+  if (target.dataset.draft) rememberDraft(target);
 });
 
 document.addEventListener("htmx:beforeRequest", ({ detail }) => {
@@ -36,6 +37,6 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
     const text = sent.get(field);
     if (!sent.has(field)) continue;
     if (field.value.startsWith(text)) field.value = field.value.slice(text.length);
-    remember(keyOf(field), field.value);
+    rememberDraft(field);
   }
 });

@@ -59,7 +59,11 @@ export function paint(owner, name, ranges) {
   for (const other of painted.values()) for (const element of other.elements) element.classList.add(other.name);
 }
 
+export function unfoldAround(element) {
+  for (let at = element; (at = at.parentElement?.closest("details")); ) at.open = true;
+}
+
 export function reveal(element, block = "nearest") {
-  for (let at = element.parentElement; at !== scroller; at = at.parentElement) if (at.matches("details")) at.open = true;
+  unfoldAround(element);
   element.scrollIntoView({ block });
 }

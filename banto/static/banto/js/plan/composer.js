@@ -1,4 +1,5 @@
 // The comment form. It opens at once, and saves what is typed to the server as a draft.
+import { rememberDraft } from "../drafts.js";
 import { body, reveal, scroller } from "./blocks.js";
 import { add, close, highlight, openForms, place } from "./notes.js";
 
@@ -12,7 +13,9 @@ const cancel = (form) => form.requestSubmit(form.querySelector("[value=cancel]")
 export const canExtend = () => current?.isConnected && !current.inert && current.dataset.start && !current.elements.suggesting.checked;
 
 function aim(form, range) {
-  const { revision, start, end } = form.elements;
+  const { revision, start, end, suggestion } = form.elements;
+  suggestion.value = ""; // it was copied from other lines
+  rememberDraft(suggestion);
   revision.value = body().dataset.revision;
   form.dataset.text = blank().dataset.text;
   delete form.dataset.outdated;
@@ -36,7 +39,7 @@ export function open(range) {
   current = document.importNode(blank(), true);
   current.id = `form-${key}`;
   current.elements.key.value = key;
-  current.elements.body.dataset.draft = `comment-${key}`;
+  for (const name of ["body", "suggestion"]) current.elements[name].dataset.draft = `${name}-${key}`;
   aim(current, range);
   add(current);
   present(current);
@@ -78,4 +81,11 @@ scroller.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
   if (!elt.matches(".comment-form") || xhr.status >= 400) return;
   if (elt.contains(document.activeElement)) scroller.focus({ preventScroll: true });
   close(elt);
+});
+
+document.addEventListener("htmx:confirm", (event) => {
+  const unfinished = event.detail.elt.id === "review-form" && openForms().find((form) => !isEmpty(form));
+  if (!unfinished || confirm("A comment that you began has not been added, so it will be left out. Submit anyway?")) return;
+  event.preventDefault();
+  reveal(unfinished, "center");
 });

@@ -1,5 +1,5 @@
 // Going to a place: a link's lines (#L3-L7), the next thread or warning, or what has just changed.
-import { blocks, indexAtLine, paint, reveal, scroller } from "./blocks.js";
+import { blocks, body, indexAtLine, paint, reveal, scroller } from "./blocks.js";
 
 function markLinkedLines() {
   const [, start, end = start] = /^#L(\d+)(?:-L?(\d+))?$/.exec(location.hash) ?? [];
@@ -23,12 +23,26 @@ scroller.addEventListener("click", ({ target }) => {
 
 let visited = null;
 
+function visitNext(selector) {
+  const notes = [...scroller.querySelectorAll(selector)];
+  visited = notes[(notes.indexOf(visited) + 1) % notes.length];
+  if (visited) reveal(visited, "center");
+}
+
+let wanted = null;
+
 document.addEventListener("click", ({ target }) => {
   const selector = target.closest("[data-next]")?.dataset.next;
-  const notes = selector ? [...scroller.querySelectorAll(selector)] : [];
-  if (!notes.length) return;
-  visited = notes[(notes.indexOf(visited) + 1) % notes.length];
-  reveal(visited, "center");
+  if (!selector) return;
+  if (body().dataset.view !== "changes") return visitNext(selector);
+  // Changes leaves out the notes on lines that it folds.
+  wanted = selector;
+  document.getElementById("view-source").click();
+});
+document.addEventListener("banto:morphed", ({ target }) => {
+  if (target.id !== "plan-notes" || !wanted || body().dataset.view === "changes") return;
+  visitNext(wanted);
+  wanted = null;
 });
 
 // An approval of a revision that has been replaced is refused, and opens what changed.

@@ -3,7 +3,7 @@
 import { restoreDrafts } from "../drafts.js";
 import { morph } from "../morph.js";
 import { showTimes } from "../times.js";
-import { blocks, body, indexAtLine, paint } from "./blocks.js";
+import { blocks, body, indexAtLine, paint, unfoldAround } from "./blocks.js";
 import { unfoldDrafts } from "./folded.js";
 
 const notes = new Map(); // id -> { element, html }
@@ -46,7 +46,10 @@ function slotFor(element) {
 export function place(element) {
   const slot = slotFor(element);
   if (!slot) element.remove();
-  else if (element.parentElement !== slot) slot.append(element);
+  else if (element.parentElement !== slot) {
+    slot.append(element);
+    if (!element.matches(".resolved")) unfoldAround(element);
+  }
   if (!isForm(element)) return;
   const [start, end] = rangeOf(element);
   const lines = start === end ? `line ${start}` : `lines ${start}–${end}`;
@@ -85,6 +88,7 @@ function update(note, fresh, html) {
   } else if (html !== note.html) {
     morph(element, document.importNode(fresh, true));
     showTimes(element);
+    element.querySelectorAll("form").forEach(unfoldAround); // resolved while a reply was being typed
   }
   note.html = html;
   place(element);
@@ -98,10 +102,12 @@ function sync() {
     if (notes.has(fresh.id)) update(notes.get(fresh.id), fresh, fresh.outerHTML);
     else add(document.importNode(fresh, true), fresh.outerHTML);
   }
-  for (const [id, { element }] of notes) {
+  for (const [id, { element, html }] of notes) {
     if (listed.has(id)) continue;
-    if (isForm(element) && !element.inert && "revision" in body().dataset) {
-      place(element); // just opened, so the server has not heard of it yet
+    // One that the server has listed before was finished in another tab.
+    const isUnsaved = !html || element.contains(focused);
+    if (isForm(element) && !element.inert && isUnsaved && "revision" in body().dataset) {
+      place(element);
     } else {
       element.remove();
       notes.delete(id);

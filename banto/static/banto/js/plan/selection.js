@@ -6,6 +6,7 @@ const plus = document.getElementById("add-comment");
 let cursor = null; // the index of the block that the + is beside
 let anchor = null; // the index at which the selection began
 let drag = null;
+let isLinking = false; // the last click chose a line to link to, not one to comment on
 
 function range(to = cursor) {
   const [first, last] = [anchor ?? to, to].sort((a, b) => a - b).map((index) => blocks()[index]);
@@ -60,7 +61,7 @@ scroller.addEventListener("pointermove", (event) => {
 
 scroller.addEventListener("pointerdown", (event) => {
   const onNumber = event.pointerType === "mouse" && event.target.matches(".line > a");
-  const extending = event.shiftKey && anchor !== null && canExtend();
+  const extending = event.shiftKey && !isLinking && anchor !== null && canExtend();
   if (event.button || !canComment()) return;
   if (event.target !== plus) {
     if (!isInText(event.target)) return;
@@ -69,6 +70,7 @@ scroller.addEventListener("pointerdown", (event) => {
   if (cursor === null || !(event.target === plus || onNumber || extending)) return;
   event.preventDefault();
   if (!extending) anchor = cursor;
+  isLinking = false;
   drag = { y: event.clientY, extending, hasMoved: false, onNumber, withShift: event.shiftKey };
   scroller.setPointerCapture(event.pointerId);
 });
@@ -84,6 +86,7 @@ scroller.addEventListener("pointerup", () => {
   if (!onNumber || hasMoved || extending) return comment({ extending });
   // A plain click on a line's number makes a link to it, and Shift widens that to a range.
   select(null);
+  isLinking = true;
   const line = blocks()[cursor].start;
   const from = (withShift && Number(/^#L(\d+)/.exec(location.hash)?.[1])) || line;
   history.replaceState(null, "", from === line ? `#L${line}` : `#L${Math.min(from, line)}-L${Math.max(from, line)}`);

@@ -44,7 +44,7 @@ def test_in_the_browser(page, api, task):
         for _ in range(3):
             page.goto(f"{task['url']}plan/?view={view}")
             loads.append(page.evaluate(f"{PAINTED}.then(() => performance.now())"))
-        page.wait_for_load_state("networkidle")
+            page.wait_for_load_state("networkidle")
         gaps = page.evaluate(SCROLL)
         opened, added = zip(*(page.evaluate(COMMENT) for _ in range(5)), strict=True)
         print(

@@ -125,7 +125,7 @@ def _reconcile(plan: Plan) -> str:
     elif is_due:
         files.write(root, relative, plan.head.content.encode())
         plan.update(on_disk=plan.latest)
-    elif plan.latest:
+    elif plan.latest and not plan.task.is_closed:  # else banto itself is removing the worktree
         return MISSING
     return ""
 

@@ -88,6 +88,9 @@ def test_with_no_session_it_waits_and_is_delivered_once(aiko, api, task, model, 
     assert "It waits for the next one" in client.get(f"/tasks/{task.pk}/plan/").text
 
     stopped = Chat(api, task.pk)
+    aiko.submit("request_changes", "And shorter.")
+    client.force_login(task.created_by)
+    assert "Too often." not in client.get(f"/tasks/{task.pk}/start/").text
     stopped.post("archive")
     chat = Chat.run(api, task.pk)
     chat.say("Anything else?")

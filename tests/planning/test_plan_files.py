@@ -8,6 +8,7 @@ from planning.text import document
 from planning.watcher import MERGE_WITHIN, SETTLE, Pacer
 from tests.support import jobs, turns
 from workspaces import limits
+from workspaces.git import worktrees
 
 
 @pytest.fixture
@@ -126,3 +127,16 @@ def test_a_worktree_made_again_does_not_roll_the_plan_back(api, url, file, task,
     api.post(f"/tasks/{task.pk}/worktree/retry")
     jobs.run()
     assert (api.get(url)["revision"], file.read_text()) == (2, "# Later work\n")
+
+
+def test_putting_the_worktree_away_is_not_a_lost_file(api, url, file, task, monkeypatch):
+    remove = worktrees.remove
+
+    def remove_while_watched(*args, **kwargs):
+        remove(*args, **kwargs)
+        plan_files.sweep()
+
+    monkeypatch.setattr(worktrees, "remove", remove_while_watched)
+    api.patch(f"/tasks/{task.pk}", {"status": "done"})
+    jobs.run()
+    assert (file.exists(), api.get(url)["fileProblem"]) == (False, None)

@@ -23,7 +23,10 @@ def new(request: Request, pk: int) -> HttpResponse:
         )
         return go_to(request, session.get_absolute_url())
     current = sessions.open_session(task)
-    unsent = current.undelivered.values_list("text", flat=True) if current else []
+    # A review that is waiting goes to the next session by itself.
+    unsent = (
+        [one.text for one in current.undelivered if "review" not in one.details] if current else []
+    )
     context = {
         "workflows": workflows.available(),
         "other_starts": [offer(task) for offer in plugins.other_starts],

@@ -7,9 +7,10 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.security import HttpBearer, SessionAuth
 
+from banto import search
 from planning.api import history, plans, reviews, threads
 from tickets import api as tickets
-from workspaces.api import projects, sessions, tasks
+from workspaces.api import inbox, people, projects, sessions, tasks
 from workspaces.errors import Refused
 from workspaces.models import ApiToken, User
 
@@ -36,7 +37,19 @@ api = NinjaAPI(
     auth=[Token(), Browser()],
     docs_url=None,  # Ninja's page loads from a CDN.
 )
-for module in (projects, tasks, sessions, plans, history, threads, reviews, tickets):
+for module in (
+    people,
+    inbox,
+    search,
+    projects,
+    tasks,
+    sessions,
+    plans,
+    history,
+    threads,
+    reviews,
+    tickets,
+):
     api.add_router("", module.router)
 
 

@@ -5,8 +5,8 @@ import secrets
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlsplit
+from typing import Any, NamedTuple
+from urllib.parse import unquote, urlsplit
 
 import dj_database_url
 import platformdirs
@@ -56,6 +56,23 @@ def public_url() -> str:
     if urlsplit(url).path:
         raise ImproperlyConfigured("BANTO_URL cannot have a path. Give banto a host of its own.")
     return url
+
+
+class Smtp(NamedTuple):
+    scheme: str
+    host: str
+    port: int
+    user: str
+    password: str
+
+
+def smtp() -> Smtp:
+    """With no mail server, its host is empty."""
+    ports = {"smtp+starttls": 587, "smtps": 465, "smtp": 25}
+    parts = urlsplit(address("BANTO_SMTP_URL", schemes=tuple(ports)))
+    user, password = unquote(parts.username or ""), unquote(parts.password or "")
+    port = parts.port or ports.get(parts.scheme, 0)
+    return Smtp(parts.scheme, parts.hostname or "", port, user, password)
 
 
 def count(name: str, *, default: int) -> int:

@@ -1,11 +1,12 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from banto import manual, views
+from banto import dashboard, manual, search, views
 from banto.api import api
 
 urlpatterns = [
-    path("", views.home, name="home"),
+    path("", dashboard.show, name="home"),
+    path("search/", search.page, name="search"),
     path("healthz", views.health, name="health"),
     path("manual/", manual.page, name="manual"),
     # Ending in .md lets the pages' relative links work here as they do in the repository.

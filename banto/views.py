@@ -1,26 +1,15 @@
-"""The pages that belong to no app: home, health and errors."""
+"""The pages that belong to no app: health and errors."""
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
 from django.db import connection
-from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.templatetags.static import static
 
-from workspaces import access, limits
-from workspaces.models import Task
-from workspaces.views.http import Request
-
-
-def home(request: Request) -> HttpResponse:
-    is_open = Q(tasks__deleted_at=None) & ~Q(tasks__status=Task.Status.DONE)
-    projects = access.projects_for(request.user).annotate(open_tasks=Count("tasks", is_open))
-    if not projects and request.user.is_superuser:
-        return redirect("project-new")
-    return render(request, "banto/home.html", {"projects": projects.order_by("name")})
+from workspaces import limits
 
 
 @login_not_required

@@ -6,7 +6,7 @@ class PlanningConfig(AppConfig):
 
     def ready(self) -> None:
         from planning import jobs, plan_files, task_page  # noqa: F401  (jobs register on import)
-        from planning.review import agent_tools
+        from planning.review import agent_tools, overview
         from planning.watcher import watcher
         from planning.workflows.explore import ExploreWorkflow
         from planning.workflows.plan import PlanWorkflow
@@ -22,6 +22,7 @@ class PlanningConfig(AppConfig):
         plugins.task_tabs.append(task_page.tab)
         plugins.next_steps.append(task_page.next_step)
         plugins.card_marks.append(task_page.card_marks)
+        plugins.needs.append(overview.needs)
         plugins.workspace_steps.append(plan_files.tend)
         plugins.on_start += [watcher.start, watcher.refresh]
         plugins.on_sweep += [watcher.refresh, plan_files.sweep]

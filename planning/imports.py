@@ -47,7 +47,12 @@ def _create(task: Task, by: User, content: str, *, note: str, path: str = "") ->
         if path:
             plan.update(on_disk=plan.latest)
         plans.make_current(plan)
-        tasks.advance(task, Task.Status.PLANNING, only_from=[Task.Status.BACKLOG])
+        tasks.advance(
+            task,
+            Task.Status.PLANNING,
+            only_from=[Task.Status.BACKLOG],
+            because="a plan was imported",
+        )
     tending.hurry(task)
     plan.refresh_from_db()
     return plan

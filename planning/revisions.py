@@ -6,7 +6,7 @@ from planning import plan_checks
 from planning.models import Plan, Revision
 from planning.review import tracking
 from planning.text import checks, document
-from workspaces import events
+from workspaces import activity, events
 from workspaces.errors import NotFound
 from workspaces.models import Turn, User
 
@@ -49,6 +49,7 @@ def add(
         plan.update(status=Plan.Status.DRAFT, content_number=revision.number)
     if previous:
         tracking.follow(plan, previous, revision)
+    _record(revision, previous)
     plan_checks.request_check(plan, fetch=plan.fetched_at is None)
     announce(plan)
     return revision
@@ -63,3 +64,17 @@ def announce(plan: Plan) -> None:
             revision=plan.latest.number,
             updatedAt=plan.latest.created_at.isoformat(),
         )
+
+
+def _record(revision: Revision, previous: Revision | None) -> None:
+    """One line of history for a run of revisions by the same hand."""
+    hands = {(one.source, one.author_id, one.turn_id) for one in (revision, previous) if one}
+    texts = {
+        Revision.Source.AGENT: "The agent changed the plan",
+        Revision.Source.DISK: "The plan was edited on disk",
+        Revision.Source.PERSON: "edited the plan" if previous else "imported a plan",
+    }
+    text = texts.get(Revision.Source(revision.source))
+    if text and (previous is None or len(hands) > 1):
+        url = f"{revision.get_absolute_url()}{'?view=changes' if previous else ''}"
+        activity.record(revision.plan.task, revision.author, "plan", text, url=url)

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from django.db.models import Count, Q
 from django.urls import reverse
 
 from planning import plans
 from planning.models import Plan
-from planning.review import signoff
+from planning.review import overview, signoff
 from workspaces.models import Session, Task, User
 from workspaces.plugins import Mark, NextStep, Tab
 
@@ -39,19 +38,10 @@ def import_link(task: Task) -> NextStep:
 
 
 def card_marks(tasks: Sequence[Task]) -> Iterator[tuple[int, Mark]]:
-    current = Plan.objects.filter(task__in=tasks, is_current=True).exclude(latest=None)
-    is_open = Q(threads__is_pending=False, threads__resolved_by=None)
-    rows = current.annotate(open_threads=Count("threads", filter=is_open))
-    for task_id, status, number, count in rows.values_list(
-        "task", "status", "latest__number", "open_threads"
-    ):
-        label = Plan.Status(status).label
-        if status in (Plan.Status.FINAL, Plan.Status.APPROVED):
-            yield task_id, Mark("plan", label, "is-ok")
-        else:
-            yield task_id, Mark("plan", f"{label}, rev {number}")
-        if count:
-            yield task_id, Mark("comment", str(count))
+    for summary in overview.summaries(Plan.objects.filter(task__in=tasks, is_current=True)):
+        yield summary.plan.task_id, summary.mark
+        if summary.open_threads:
+            yield summary.plan.task_id, Mark("comment", str(summary.open_threads))
 
 
 def reviewers_panel(task: Task, user: User) -> tuple[str, dict[str, Any]] | None:

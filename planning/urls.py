@@ -11,6 +11,7 @@ of_a_plan = [
     path("restore-file/", plan.restore_file, name="plan-restore-file"),
     path("finalize/", reviews.finalize, name="plan-finalize"),
     path("reviews/", reviews.submit, name="plan-review"),
+    path("quick-review/", reviews.in_place, name="plan-quick-review"),
     path("reviewers/", reviews.reviewers, name="plan-reviewers"),
     path("send/", reviews.send, name="plan-send"),
     path("send-again/", reviews.send_again, name="plan-send-again"),

@@ -11,6 +11,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 # Source under node_modules -> name under banto/static/vendor.
 LIBRARIES = {
     "idiomorph/dist/idiomorph.min.js": "idiomorph.min.js",
+    "sortablejs/Sortable.min.js": "sortable.min.js",
     "@mermaid-js/tiny/dist/mermaid.tiny.js": "mermaid.tiny.js",
 }
 

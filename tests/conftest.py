@@ -116,7 +116,7 @@ def github(project, settings, monkeypatch):
     with fake_github.FakeGitHub() as fake:
         settings.GITHUB_API_URL = fake.url
         monkeypatch.setenv("GITHUB_TOKEN", fake_github.TOKEN)
-        project.github_repository = "octo/demo"
+        project.tracker, project.github_repository = "github", "octo/demo"
         project.save()
         yield fake
 

@@ -83,7 +83,7 @@ def preview(plan: Plan, paging: Paging | None = None) -> dict[str, Any]:
     last = plan.publications.last()
     return (paging or Paging.model_construct()).of(plan.tickets.all(), show) | {
         "version": proposals.version(plan),
-        "repository": plan.task.project.github_repository or None,
+        "repository": plan.task.project.issue_repository or None,
         "publishing": last is not None and last.finished_at is None,
         "error": (last and last.error) or None,
     }

@@ -9,6 +9,7 @@ class TicketsConfig(AppConfig):
         from workspaces import plugins
         from workspaces.agent import tools
 
+        plugins.trackers |= {"github": "GitHub Issues", "local": "This board only"}
         tools.register(agent_tool.PROPOSE_TICKETS)
         plugins.task_tabs.append(task_page.tab)
         plugins.next_steps.append(task_page.next_step)

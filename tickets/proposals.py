@@ -20,7 +20,6 @@ from workspaces.errors import Conflict, Refused, TooLarge
 from workspaces.models import User
 
 LONGEST_TITLE = 256  # GitHub's limit
-MOST_LABELS = 20
 
 Action = Literal["create", "update", "unchanged", "dropped"]
 
@@ -65,7 +64,7 @@ def version(plan: Plan) -> str:
     fields = ("pk", "title", "section", "description", "labels", "milestone", "included")
     seen = [
         basis(plan).pk,
-        plan.task.project.github_repository,
+        plan.task.project.issue_repository,
         list(plan.tickets.values_list(*fields, "section_twin")),
     ]
     return hashlib.sha256(json.dumps(seen).encode()).hexdigest()[:16]
@@ -193,10 +192,7 @@ def _assign(
     if description is not None:
         ticket.description = limits.DESCRIPTION.check(description)
     if labels is not None:
-        names = (limits.one_line(name, "A label", longest=50, required=False) for name in labels)
-        ticket.labels = list(dict.fromkeys(filter(None, names)))
-        if len(ticket.labels) > MOST_LABELS:
-            raise Refused(f"A ticket can have at most {MOST_LABELS} labels.")
+        ticket.labels = limits.labels(labels)
     if milestone is not None:
         ticket.milestone = limits.one_line(milestone, "A milestone", longest=255, required=False)
 

@@ -11,6 +11,8 @@ from datetime import timedelta
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
 from django.utils import timezone
 
 from planning import plan_files
@@ -18,7 +20,7 @@ from planning.models import Plan
 from tickets import bodies, issue_list, proposals
 from tickets.models import Publication, Ticket
 from tickets.trackers import base, choice
-from workspaces import access, limits, nodes, tasks
+from workspaces import access, activity, limits, nodes, tasks
 from workspaces.errors import Conflict
 from workspaces.models import Task, User
 
@@ -54,7 +56,7 @@ def confirm(plan: Plan, *, by: User, version: str | None = None) -> None:
         return
     publication = plan.publications.create(
         revision=proposals.basis(plan),
-        repository=plan.task.project.github_repository,
+        repository=plan.task.project.issue_repository,
         confirmed_by=by,
     )
     for ticket in due:
@@ -195,5 +197,9 @@ def _finish(publication: Publication, *, error: str = "") -> None:
     with transaction.atomic():
         publication.tickets.filter(state=State.PUBLISHING).update(state=State.FAILED)
         issue_list.write(publication)
+        if count := publication.tickets.filter(state=State.PUBLISHED).count():
+            task, text = publication.plan.task, f"published {count} ticket{pluralize(count)}"
+            url = reverse("tickets", args=[task.pk])
+            activity.record(task, publication.confirmed_by, "ticket", text, url=url)
         publication.update(finished_at=timezone.now(), claimed_by="", error=error)
         proposals.announce(publication.plan)

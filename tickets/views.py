@@ -122,7 +122,7 @@ def _preview(request: Request, plan: Plan) -> dict[str, Any]:
         "publication": publication,
         "is_publishing": is_publishing,
         "can_edit": is_developer and not is_publishing,
-        "links_are_local": plan.task.project.github_repository and not settings.PUBLIC_URL,
+        "links_are_local": plan.task.project.issue_repository and not settings.PUBLIC_URL,
         "batch_size": len(batch),
         "batch_done": sum(ticket.is_published for ticket in batch),
         "batch_failed": sum(ticket.state == Ticket.State.FAILED for ticket in batch),

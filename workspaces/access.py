@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from django.db.models import Model, Q, QuerySet
 
-from workspaces.errors import Deleted, Forbidden, NotFound
+from workspaces import limits
+from workspaces.errors import Deleted, Forbidden, NotFound, Refused
 from workspaces.models import Project, Role, Session, Task, User
 
 M = TypeVar("M", bound=Model)
@@ -22,9 +23,19 @@ def projects_for(user: User) -> QuerySet[Project]:
     return Project.objects.filter(memberships__user=user)
 
 
+def developed_by(user: User) -> QuerySet[Project]:
+    if user.is_superuser:
+        return projects_for(user)
+    return Project.objects.filter(memberships__user=user, memberships__role=Role.DEVELOPER)
+
+
 def tasks_for(user: User) -> QuerySet[Task]:
     """Deleted ones included."""
     return Task.objects.filter(project__in=projects_for(user)).select_related("project")
+
+
+def open_tasks_for(user: User) -> QuerySet[Task]:
+    return tasks_for(user).filter(deleted_at=None).exclude(status=Task.Status.DONE)
 
 
 def get_project(user: User, pk: int) -> Project:
@@ -63,6 +74,13 @@ def people_in(project: Project) -> QuerySet[User]:
     """Everyone who can see the project."""
     members = Q(is_superuser=True) | Q(pk__in=project.memberships.values("user"))
     return User.objects.filter(members, is_active=True).order_by("username")
+
+
+def get_person(project: Project, username: str) -> User:
+    name = limits.one_line(username, "The username", longest=150)
+    if person := people_in(project).filter(username=name).first():
+        return person
+    raise Refused(f"{name} is not on this project. An admin can add them.")
 
 
 def is_developer(user: User, project: Project) -> bool:

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
 from django.db.models.signals import post_delete, post_save
 
 
@@ -6,16 +7,18 @@ class WorkspacesConfig(AppConfig):
     name = "workspaces"
 
     def ready(self) -> None:
-        from workspaces import events, jobs, nodes, plugins, tending
-        from workspaces.agent import tools, turns
+        from workspaces import events, jobs, mail, nodes, plugins, presence, search, tending
+        from workspaces.agent import questions, tools, turns
         from workspaces.models import ApiToken, Membership, User
 
         for tool in tools.GIT_TOOLS:
             tools.register(tool)
-        plugins.on_start += [turns.recover, jobs.sweep]
-        plugins.on_sweep += [nodes.heartbeat, turns.start_queued, tending.resend_lost_jobs]
-
+        plugins.needs.append(questions.needs)
+        plugins.on_start += [presence.forget_last_process, turns.recover, jobs.sweep]
+        plugins.on_sweep += [nodes.heartbeat, turns.start_queued]
+        plugins.on_sweep += [tending.resend_lost_jobs, mail.resend_lost_jobs]
         for model in (ApiToken, Membership, User):
             post_save.connect(events.recheck_access, model)
             post_delete.connect(events.recheck_access, model)
         post_delete.connect(events.recheck_access, "sessions.Session")  # a sign-out
+        connection_created.connect(search.teach_sqlite)

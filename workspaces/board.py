@@ -1,10 +1,14 @@
 """A project's cards, in their columns, in a number of queries that does not grow with them."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from workspaces import plugins
-from workspaces.models import Project, Session, Task, Workspace
+from django.db.models import Count, QuerySet, prefetch_related_objects
 
+from workspaces import limits, plugins, search
+from workspaces.models import Session, Task, User, Workspace
+
+PAGE = 25
 # What a card says about its open session. A resting one says nothing.
 AGENT_STATES = {
     Session.Status.QUEUED: plugins.Mark("clock", "Agent queued", "is-active"),
@@ -31,18 +35,70 @@ class Card:
 @dataclass
 class Column:
     status: Task.Status
+    count: int
     cards: list[Card]
 
     @property
     def tone(self) -> str:
         return TONES.get(self.status, "")
 
+    @property
+    def has_more(self) -> bool:
+        return len(self.cards) < self.count
 
-def columns(project: Project) -> list[Column]:
-    tasks = list(project.tasks.filter(deleted_at=None).prefetch_related("labels").order_by("id"))
-    cards = cards_for(tasks)
+
+@dataclass(frozen=True)
+class Filter:
+    """`view` is "mine" or "needs-me". An `assignee` of "-" is nobody."""
+
+    q: str = ""
+    view: str = ""
+    assignee: str = ""
+    label: str = ""
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    def apply(self, tasks: QuerySet[Task], user: User) -> QuerySet[Task]:
+        for value in vars(self).values():
+            limits.one_line(value, "A filter", longest=200, required=False)
+        if self.view == "mine":
+            tasks = tasks.filter(assignee=user)
+        elif self.view == "needs-me":
+            tasks = tasks.filter(pk__in=[need.task.pk for need in needs_of(user, tasks)])
+        if self.assignee:
+            name = None if self.assignee == "-" else self.assignee
+            tasks = tasks.filter(assignee__username=name)
+        if self.label:
+            tasks = tasks.filter(labels__name=self.label)
+        return search.tasks_with(search.terms_of(self.q), tasks)
+
+
+def needs_of(user: User, tasks: QuerySet[Task]) -> list[plugins.Need]:
+    """What waits on this person among these tasks, longest first."""
+    still_open = tasks.filter(deleted_at=None).exclude(status=Task.Status.DONE)
+    found = [need for offer in plugins.needs for need in offer(user, still_open)]
+    return sorted(found, key=lambda need: need.since)
+
+
+def columns(
+    tasks: QuerySet[Task], *, lengths: Mapping[str, int], needs: Iterable[plugins.Need]
+) -> list[Column]:
+    """Each column's first cards: a page of them, or as many as `lengths` asks for."""
+    counts = dict(tasks.order_by().values_list("status").annotate(Count("pk")))
+    ordered = tasks.select_related("assignee").defer("description").order_by("position", "id")
+    shown = [
+        task
+        for status in Task.Status
+        for task in ordered.filter(status=status)[: lengths.get(status, PAGE)]
+    ]
+    prefetch_related_objects(shown, "labels")
+    cards = cards_for(shown)
+    own = {need.task.pk: need.card_state for need in needs}
+    for card in cards:
+        card.state = own.get(card.task.pk) or card.state
     return [
-        Column(status, [card for card in cards if card.task.status == status])
+        Column(status, counts.get(status, 0), [c for c in cards if c.task.status == status])
         for status in Task.Status
     ]
 

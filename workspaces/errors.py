@@ -5,6 +5,10 @@ class Refused(Exception):
     status = 422
 
 
+class NotSignedIn(Refused):
+    status = 401
+
+
 class Forbidden(Refused):
     status = 403
 

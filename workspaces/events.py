@@ -5,13 +5,12 @@ from typing import Any
 
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
+from django.contrib.auth import SESSION_KEY
 from django.db import transaction
 
-from workspaces.models import Task
+from workspaces.models import Task, User
 
 logger = logging.getLogger(__name__)
-
-EVERYONE = "everyone"
 
 
 def task_group(task_id: int) -> str:
@@ -22,6 +21,10 @@ def project_group(project_id: int) -> str:
     return f"project.{project_id}"
 
 
+def person_group(user_id: int) -> str:
+    return f"person.{user_id}"
+
+
 def publish(task: Task, kind: str, *, board: bool = True, **fields: Any) -> None:
     """Send an event to the task's pages and, unless `board` is false, to its board."""
     message = {"type": "hint", "event": {"type": kind, "taskId": task.pk, **fields}}
@@ -30,9 +33,21 @@ def publish(task: Task, kind: str, *, board: bool = True, **fields: Any) -> None
         _send_on_commit(project_group(task.project_id), message)
 
 
-def recheck_access(**signal_arguments: Any) -> None:
-    """Make every open socket prove again that its person may listen."""
-    _send_on_commit(EVERYONE, {"type": "recheck"})
+def tell(user_id: int, kind: str) -> None:
+    """Send an event to every page that a person has open."""
+    _send_on_commit(person_group(user_id), {"type": "personal", "event": {"type": kind}})
+
+
+def recheck_access(instance: Any, **signal_arguments: Any) -> None:
+    """Make a person's open sockets prove again that they may listen."""
+    if isinstance(instance, User):
+        user_id = instance.pk
+    elif hasattr(instance, "get_decoded"):
+        user_id = instance.get_decoded().get(SESSION_KEY)
+    else:
+        user_id = instance.user_id
+    if user_id:
+        _send_on_commit(person_group(user_id), {"type": "recheck"})
 
 
 def _send_on_commit(group: str, message: dict[str, Any]) -> None:

@@ -4,10 +4,10 @@ import logging
 
 from celery import shared_task
 
-from workspaces import checkouts, plugins, tending
+from workspaces import checkouts, mail, plugins, tending
 from workspaces.errors import Refused
-from workspaces.git import repositories
-from workspaces.models import Project
+from workspaces.git import repositories, worktrees
+from workspaces.models import Project, Workspace
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +28,17 @@ def tend(workspace_id: int) -> None:
 @shared_task(ignore_result=False, throws=(Refused,))
 def list_branches(project_id: int) -> list[str]:
     return repositories.branches(checkouts.repository_of(Project.objects.get(pk=project_id)))
+
+
+@shared_task(ignore_result=False, throws=(Refused,))
+def count_unsaved(workspace_id: int) -> tuple[int, int]:
+    workspace = Workspace.objects.get(pk=workspace_id)
+    return worktrees.count_unsaved(workspace.folder, workspace.start_commit)
+
+
+@shared_task
+def send_mail() -> None:
+    mail.send_due()
 
 
 @shared_task

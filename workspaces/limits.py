@@ -1,5 +1,6 @@
 """Size limits, and the checks that every piece of incoming text goes through."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from workspaces.errors import Refused, TooLarge
@@ -14,9 +15,12 @@ class Limit:
     size: int
 
     @property
+    def amount(self) -> str:
+        return f"{self.size // MIB} MiB" if self.size >= MIB else f"{self.size // KIB} KiB"
+
+    @property
     def message(self) -> str:
-        amount = f"{self.size // MIB} MiB" if self.size >= MIB else f"{self.size // KIB} KiB"
-        return f"{self.what} can be at most {amount}. Shorten it, or split it into parts."
+        return f"{self.what} can be at most {self.amount}. Shorten it, or split it into parts."
 
     def check(self, text: str) -> str:
         """The text with plain line endings, or a refusal."""
@@ -30,8 +34,10 @@ PLAN = Limit("A plan", 2 * MIB)
 PROMPT = Limit("A prompt", 512 * KIB)
 COMMENT = Limit("A comment", 64 * KIB)
 DESCRIPTION = Limit("A description", 64 * KIB)
+IMAGE = Limit("An image", 5 * MIB)
 REQUEST = Limit("A request", 10 * MIB)
 TICKETS_PER_PLAN = 250
+MOST_LABELS = 20
 
 
 def one_line(text: str, what: str, *, longest: int, required: bool = True) -> str:
@@ -41,6 +47,17 @@ def one_line(text: str, what: str, *, longest: int, required: bool = True) -> st
     if len(line) > longest:
         raise Refused(f"{what} can be at most {longest} characters; this one has {len(line)}.")
     return line
+
+
+def labels(names: Iterable[str]) -> list[str]:
+    """Each once, whatever its case, and no empty one."""
+    cleaned: dict[str, str] = {}
+    for name in names:
+        if line := one_line(name, "A label", longest=50, required=False):
+            cleaned.setdefault(line.casefold(), line)
+    if len(cleaned) > MOST_LABELS:
+        raise Refused(f"There can be at most {MOST_LABELS} labels.")
+    return list(cleaned.values())
 
 
 def clip(text: str, longest: int) -> str:

@@ -17,6 +17,8 @@ from workspaces.models import Node
 
 # Set when the server is shutting down. Every long job watches it.
 stopping = threading.Event()
+# Known once this process serves. It spares a list one query for each of its links.
+_served_at = ""
 
 
 def here() -> Node:
@@ -24,6 +26,8 @@ def here() -> Node:
 
 
 def register(*, url: str, hook_url: str) -> None:
+    global _served_at
+    _served_at = url
     fingerprint = crypto.derive("fingerprint").hex()
     others = Node.objects.exclude(id=settings.NODE_ID).exclude(key_fingerprint="")
     if other := others.exclude(key_fingerprint=fingerprint).first():
@@ -45,7 +49,7 @@ def heartbeat() -> None:
 
 
 def public_url(path: str) -> str:
-    return (settings.PUBLIC_URL or here().url) + path
+    return (settings.PUBLIC_URL or _served_at or here().url) + path
 
 
 def queue_name(node_id: str) -> str:

@@ -6,7 +6,10 @@ Workflows and agent tools have registries of their own, in workspaces/agent/.
 import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
+
+from django.db.models import QuerySet
 
 from workspaces.models import Task, User, Workspace
 
@@ -45,6 +48,26 @@ class Mark:
     url: str = ""
 
 
+@dataclass(frozen=True)
+class Need:
+    """Something that waits on one person. `template` acts on `subject` in the dashboard."""
+
+    task: Task
+    kind: str
+    label: str
+    icon: str
+    title: str
+    detail: str
+    url: str
+    since: datetime
+    template: str
+    subject: Any
+    # What the card says to this person, if not what it says to everyone.
+    card_state: Mark | None = None
+
+
+# What a project can publish tickets to, as key and name.
+trackers: dict[str, str] = {}
 task_tabs: list[Callable[[Task], Tab | None]] = []
 # Sections of the info panel, as a template and what it needs.
 task_panels: list[Callable[[Task, User], tuple[str, dict[str, Any]] | None]] = []
@@ -55,6 +78,8 @@ other_starts: list[Callable[[Task], NextStep]] = []
 # Given all the cards of a page at once, so that queries do not grow with the board.
 card_marks: list[Callable[[Sequence[Task]], Iterable[tuple[int, Mark]]]] = []
 
+# Given a person and the open tasks to look in.
+needs: list[Callable[[User, QuerySet[Task]], Iterable[Need]]] = []
 # Run on the task's node, under its lock, with the worktree in place: whenever rows have asked
 # for it, before each turn, and before the worktree is put away.
 workspace_steps: list[Callable[[Workspace], None]] = []

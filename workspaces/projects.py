@@ -4,17 +4,20 @@ import re
 import shutil
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
 
-from workspaces import access, crypto, files, limits, nodes
+from workspaces import access, crypto, events, files, limits, nodes, plugins
 from workspaces.errors import Refused
 from workspaces.git import remotes, repositories
 from workspaces.models import Project, User
+from workspaces.models.projects import GITHUB_TRACKER, LOCAL_TRACKER
 
 MOST_APPROVALS = 20
+HIGHEST_CAP = 100_000
 
 
 def create_project(
@@ -34,13 +37,27 @@ def create_project(
     with transaction.atomic():
         project.key = _free_key(project.name)
         project.save()
+    for admin in access.people_in(project):
+        events.recheck_access(admin)  # so that their dashboards listen to it
     return project
 
 
 def update_project(project: Project, *, by: User, **changes: Any) -> None:
     """Takes any of the names that `_assign` knows."""
     access.require_admin(by)
-    project.save(update_fields=_assign(project, **changes))
+    had_repository, tracker = bool(project.github_repository), project.tracker
+    fields = _assign(project, **changes)
+    # Naming a repository, or taking it away, is a choice of tracker unless one was made too.
+    if project.tracker == tracker and had_repository != bool(project.github_repository):
+        _follow_repository(project)
+    if project.tracker == GITHUB_TRACKER and not project.github_repository:
+        raise Refused("Name the GitHub repository that issues go to, or choose another tracker.")
+    project.save(update_fields=[*fields, "tracker"])
+
+
+def _follow_repository(project: Project) -> None:
+    if project.tracker in (GITHUB_TRACKER, LOCAL_TRACKER):
+        project.tracker = GITHUB_TRACKER if project.github_repository else LOCAL_TRACKER
 
 
 def _inspect(project: Project) -> None:
@@ -55,6 +72,7 @@ def _inspect(project: Project) -> None:
     origin = repositories.origin_url(project.git_dir)
     project.has_remote = bool(origin)
     project.github_repository = project.github_repository or _github_name(origin)
+    _follow_repository(project)
 
 
 def _assign(project: Project, **changes: Any) -> list[str]:
@@ -66,6 +84,9 @@ def _assign(project: Project, **changes: Any) -> list[str]:
             limits.one_line(value, "The plan folder", longest=200)
         ),
         "model": lambda value: limits.one_line(value, "The model", longest=200, required=False),
+        "plan_instructions": lambda value: limits.DESCRIPTION.check(value).strip(),
+        "spending_cap": _clean_cap,
+        "tracker": _clean_tracker,
         "github_repository": _clean_github_repository,
         "token": _encrypt_token,
         "required_approvals": _clean_approvals,
@@ -89,6 +110,21 @@ def _clean_approvals(value: int | str) -> int:
     if str(value) not in map(str, range(MOST_APPROVALS + 1)):
         raise Refused(f"The number of approvals must be from 0 to {MOST_APPROVALS}.")
     return int(value)
+
+
+def _clean_cap(value: float | str | None) -> float | None:
+    if value in (None, ""):
+        return None
+    with suppress(ValueError):
+        if 0.01 <= (cap := float(str(value))) <= HIGHEST_CAP:
+            return cap
+    raise Refused(f"The spending cap must be from $0.01 to ${HIGHEST_CAP:,}, or empty for none.")
+
+
+def _clean_tracker(key: str) -> str:
+    if key not in plugins.trackers:
+        raise Refused(f"The tracker must be one of: {', '.join(plugins.trackers)}.")
+    return key
 
 
 def _encrypt_token(token: str) -> str:

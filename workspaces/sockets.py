@@ -1,6 +1,5 @@
-"""The sockets that carry events to a task's pages and to a board."""
+"""The sockets that carry events to a task's pages, to a board, and to a person."""
 
-from collections.abc import Callable
 from importlib import import_module
 from types import SimpleNamespace
 from typing import Any, cast
@@ -14,27 +13,27 @@ from django.contrib import auth
 from django.http import HttpRequest, parse_cookie
 from django.urls import re_path
 
-from workspaces import access, events
-from workspaces.errors import Refused
+from workspaces import access, events, presence
+from workspaces.errors import Forbidden, NotSignedIn, Refused
 from workspaces.models import ApiToken, User
 
 
 class EventSocket(AsyncJsonWebsocketConsumer):
-    look_up: Callable[[User, int], object]
-    group_of: Callable[[int], str]
+    user: User
+    hears_own_news = False
+
+    def audience(self) -> list[str]:
+        """The groups that `self.user` may listen to here. Raises `Refused`."""
+        raise NotImplementedError
 
     @property
     def pk(self) -> int:
         return int(self.scope["url_route"]["kwargs"]["pk"])
 
     async def connect(self) -> None:
-        if status := await self.refusal():
-            await self.close(4000 + status)
-            return
-        self.groups = [self.group_of(self.pk), events.EVERYONE]
-        for group in self.groups:
-            await self.channel_layer.group_add(group, self.channel_name)
-        await self.accept()
+        # Twice: access may have ended before the first had joined the group that would say so.
+        if await self.admit() and await self.admit():
+            await self.accept()
 
     async def receive(self, *args: Any, **kwargs: Any) -> None:
         """Events go one way."""
@@ -42,37 +41,78 @@ class EventSocket(AsyncJsonWebsocketConsumer):
     async def hint(self, message: dict[str, Any]) -> None:
         await self.send_json(message["event"])
 
-    async def recheck(self, message: dict[str, Any]) -> None:
-        if status := await self.refusal():
-            await self.close(4000 + status)
+    async def personal(self, message: dict[str, Any]) -> None:
+        if self.hears_own_news:
+            await self.hint(message)
 
-    @database_sync_to_async
-    def refusal(self) -> int | None:
-        """The HTTP status to refuse with, if any."""
+    async def recheck(self, message: dict[str, Any]) -> None:
+        if await self.admit():
+            await self.personal({"event": {"type": "access.changed"}})
+
+    async def admit(self) -> bool:
+        """Listen to exactly what the person may now hear, or close."""
+        try:
+            wanted, status = await database_sync_to_async(self.check)(), 0
+        except Refused as refused:
+            wanted, status = [], refused.status
+        for group in set(self.groups) - set(wanted):
+            await self.channel_layer.group_discard(group, self.channel_name)
+        for group in wanted:
+            await self.channel_layer.group_add(group, self.channel_name)
+        self.groups = wanted
+        if status:
+            await self.close(4000 + status)
+        return not status
+
+    def check(self) -> list[str]:
         headers = {name.decode(): value.decode("latin-1") for name, value in self.scope["headers"]}
         if "authorization" in headers:
             user = ApiToken.user_for(headers["authorization"].partition(" ")[2])
         elif "cookie" in headers and not _is_same_origin(headers):
-            return 403
+            raise Forbidden
         else:
-            user = _signed_in(headers.get("cookie", ""))
+            user, self.hears_own_news = _signed_in(headers.get("cookie", "")), True
         if user is None:
-            return 401
-        try:
-            self.look_up(user, self.pk)
-        except Refused as refused:
-            return refused.status
-        return None
+            raise NotSignedIn
+        self.user = user
+        return [events.person_group(user.pk), *self.audience()]
 
 
 class TaskSocket(EventSocket):
-    look_up = staticmethod(access.get_task)
-    group_of = staticmethod(events.task_group)
+    """A page sends `visible` or `hidden`, which is how others see who is on the task."""
+
+    is_present = False
+
+    def audience(self) -> list[str]:
+        self.task = access.get_task(self.user, self.pk)
+        return [events.task_group(self.pk)]
+
+    async def receive(self, text_data: str | None = None, *args: Any, **kwargs: Any) -> None:
+        if text_data == "visible" and self.groups and not self.is_present:
+            self.is_present = True
+            arrive = database_sync_to_async(presence.arrive)
+            await arrive(self.task, self.user, channel=self.channel_name)
+        elif text_data == "hidden":
+            await self.disconnect(0)
+
+    async def disconnect(self, code: int) -> None:
+        if self.is_present:
+            self.is_present = False
+            await database_sync_to_async(presence.leave)(self.channel_name)
 
 
 class BoardSocket(EventSocket):
-    look_up = staticmethod(access.get_project)
-    group_of = staticmethod(events.project_group)
+    def audience(self) -> list[str]:
+        return [events.project_group(access.get_project(self.user, self.pk).pk)]
+
+
+class PersonSocket(EventSocket):
+    """Their inbox, and the boards of all their projects."""
+
+    hears_own_news = True
+
+    def audience(self) -> list[str]:
+        return [events.project_group(project.pk) for project in access.projects_for(self.user)]
 
 
 class NoSocket(AsyncJsonWebsocketConsumer):
@@ -98,6 +138,7 @@ def _signed_in(cookies: str) -> User | None:
 routes: list[Any] = [
     re_path(r"^ws/tasks/(?P<pk>\d{1,18})/$", cast(Any, TaskSocket.as_asgi())),
     re_path(r"^ws/projects/(?P<pk>\d{1,18})/$", cast(Any, BoardSocket.as_asgi())),
+    re_path(r"^ws/me/$", cast(Any, PersonSocket.as_asgi())),
     re_path(r"", cast(Any, NoSocket.as_asgi())),
 ]
 router = URLRouter(routes)

@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from workspaces import access, checkouts, events, nodes, plugins
+from workspaces import access, activity, checkouts, events, nodes, plugins
 from workspaces.errors import Conflict, Refused
 from workspaces.git import commits
 from workspaces.models import Node, Task, Turn, User, Workspace
@@ -128,3 +128,4 @@ def _push(workspace: Workspace) -> None:
         workspace.update(push_wanted_by=None, push_error=str(refused))
     else:
         workspace.update(push_wanted_by=None, push_error="", pushed_at=started_at)
+        activity.record(workspace.task, by, "branch", f"pushed {workspace.branch}")

@@ -9,7 +9,7 @@ from planning import plan_files
 from planning.guard import policy
 from planning.models import GuardDecision
 from planning.workflows import briefing
-from workspaces import limits
+from workspaces import attachments, limits
 from workspaces.agent import tools
 from workspaces.agent.workflows import ToolCall
 from workspaces.models import Turn
@@ -90,7 +90,12 @@ def _has_missed_an_edit(turn: Turn) -> bool:
 def _scope(turn: Turn) -> policy.Scope:
     session = turn.session
     worktree = session.task.workspace.folder
-    return policy.Scope(worktree, worktree / session.plan_file_path, own_tools=tools.registry)
+    return policy.Scope(
+        worktree,
+        worktree / session.plan_file_path,
+        own_tools=tools.registry,
+        attachments=attachments.folder_of(session.task),
+    )
 
 
 def _record(

@@ -23,11 +23,12 @@ ESCAPE = re.compile(r"(^|[/{,}\s])\.\.($|[/{,}\s])|[{,\s][/~]")
 
 @dataclass(frozen=True)
 class Scope:
-    """Both paths are absolute, with no links in them."""
+    """Its paths are absolute, with no links in them."""
 
     worktree: Path
     plan: Path
     own_tools: Collection[str] = ()
+    attachments: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,10 @@ def _write(arguments: dict[str, Any], scope: Scope) -> Refusal | None:
 def _read(raw: Any, scope: Scope) -> Refusal | None:
     path = _absolute(raw, scope)
     if path and all(
-        place == scope.plan or place.is_relative_to(scope.worktree) for place in _places(path)
+        scope.plan == place
+        or scope.attachments == place.parent
+        or place.is_relative_to(scope.worktree)
+        for place in _places(path)
     ):
         return None
     return _refuse("it is outside the repository", "That path is outside the repository.", scope)

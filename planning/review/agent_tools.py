@@ -6,7 +6,7 @@ from django.db import transaction
 
 from planning import plan_files
 from planning.models import Comment, Plan, Thread
-from planning.review import feedback, signoff, tracking
+from planning.review import feedback, news, signoff, tracking
 from planning.text.feedback import Remark
 from workspaces import limits
 from workspaces.agent.tools import AgentTool
@@ -75,6 +75,7 @@ def _reply(turn: Turn, arguments: dict[str, Any]) -> str:
             raise Refused("That is not an open thread of this plan. List them to get their ids.")
         reply = thread.comments.create(body=body, outcome=outcome, turn=turn)
         proof = tracking.prove(reply, plan.head)
+        news.replied(reply)
         signoff.review_changed(plan)
     if outcome == Comment.Outcome.CHANGED and not proof.is_changed:
         return (

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Prefetch
 
-from planning.models import Comment, Plan, Review
+from planning.models import Comment, Plan, Review, ReviewRequest
+from planning.review import news
 from workspaces import access, events, tasks
-from workspaces.errors import Refused
 from workspaces.models import Task, User
 
 Verdict = Review.Verdict
@@ -23,18 +23,28 @@ class Standing:
 
 
 def standings(plan: Plan) -> list[Standing]:
-    latest: dict[User, Review] = {}
-    for review in plan.reviews.select_related("author", "revision").defer("revision__content"):
+    return standings_of([plan])[plan.pk]
+
+
+def standings_of(plans: Sequence[Plan]) -> dict[int, list[Standing]]:
+    """By plan, in two queries however many there are."""
+    by_id = {plan.pk: plan for plan in plans}
+    latest: dict[tuple[int, User], Review] = {}
+    reviews = Review.objects.filter(plan__in=by_id).select_related("author", "revision")
+    for review in reviews.defer("body", "revision__content"):
         # A comment takes back neither an approval nor a request for changes.
-        if review.verdict != Verdict.COMMENT or review.author not in latest:
-            latest[review.author] = review
-    states = {person: _state(plan, review) for person, review in latest.items()}
-    for request in plan.review_requests.select_related("reviewer"):
-        last = latest.get(request.reviewer)
-        is_new = last is None or last.created_at < request.requested_at
-        if is_new and states.get(request.reviewer) != Verdict.APPROVE:
-            states[request.reviewer] = "requested"
-    return [Standing(person, state) for person, state in states.items()]
+        if review.verdict != Verdict.COMMENT or (review.plan_id, review.author) not in latest:
+            latest[review.plan_id, review.author] = review
+    states = {key: _state(by_id[key[0]], review) for key, review in latest.items()}
+    for request in ReviewRequest.objects.filter(plan__in=by_id).select_related("reviewer"):
+        key = request.plan_id, request.reviewer
+        is_new = key not in latest or latest[key].created_at < request.requested_at
+        if is_new and states.get(key) != Verdict.APPROVE:
+            states[key] = "requested"
+    found: dict[int, list[Standing]] = {plan_id: [] for plan_id in by_id}
+    for (plan_id, person), state in states.items():
+        found[plan_id].append(Standing(person, state))
+    return found
 
 
 def approvers(plan: Plan) -> list[User]:
@@ -75,15 +85,16 @@ def request_reviews(plan: Plan, *, by: User, usernames: Sequence[str]) -> None:
     """Make these the requested reviewers. Anyone already among them is asked again."""
     access.require_developer(by, plan.task.project)
     plan.lock()
-    members = {person.username: person for person in access.people_in(plan.task.project)}
-    if strangers := [name for name in usernames if name not in members]:
-        raise Refused(f"{strangers[0][:150]} is not on this project. An admin can add them.")
-    plan.review_requests.exclude(reviewer__username__in=usernames).delete()
-    for name in usernames:
-        plan.review_requests.update_or_create(reviewer=members[name], defaults={"requested_by": by})
+    reviewers = [access.get_person(plan.task.project, name) for name in dict.fromkeys(usernames)]
+    plan.review_requests.exclude(reviewer__in=reviewers).delete()
+    for person in reviewers:
+        plan.review_requests.update_or_create(reviewer=person, defaults={"requested_by": by})
+    news.requested(plan, reviewers, by=by)
     if usernames and not plan.is_final:
         earlier = (Task.Status.BACKLOG, Task.Status.PLANNING, Task.Status.READY)
-        tasks.advance(plan.task, Task.Status.REVIEW, only_from=earlier)
+        tasks.advance(
+            plan.task, Task.Status.REVIEW, only_from=earlier, because="review was requested"
+        )
     review_changed(plan, requested=True)
 
 

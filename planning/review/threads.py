@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from planning import plans, revisions
 from planning.models import Comment, Draft, Plan, Revision, Thread
-from planning.review import feedback, signoff, tracking
+from planning.review import feedback, news, signoff, tracking
 from planning.text.anchors import Span
 from workspaces import access, limits, markdown
 from workspaces.errors import Conflict, Forbidden, Refused
@@ -64,6 +64,8 @@ def reply(thread: Thread, *, by: User, body: str) -> Comment:
     comment = thread.comments.create(author=by, body=_clean(body, None, None)[0])
     if thread.comments.filter(author=None).exists():
         thread.update(seen_revision=plan.head, seen_text=tracking.text_now(thread, plan.head))
+    if not thread.is_pending:
+        news.replied(comment)
     _announce(thread)
     return comment
 
@@ -75,7 +77,10 @@ def edit(comment: Comment, *, by: User, body: str, suggestion: str | None) -> No
     if comment.applied_in_id or comment != thread.comments.first():
         suggestion = comment.suggestion
     body, suggestion = _clean(body, suggestion, thread.span)
+    earlier = comment.body
     comment.update(body=body, suggestion=suggestion, edited_at=timezone.now())
+    if not thread.is_pending:
+        news.mentioned_in(comment, earlier=earlier)
     _announce(thread)
 
 
@@ -118,6 +123,8 @@ def apply_suggestion(comment: Comment, *, by: User) -> None:
         note = "" if comment.author == by else f"Suggested by {comment.author}."
         plans.store_edit(plan, "\n".join(lines), by=by, note=note)
         comment.update(applied_in=plan.head)
+        if thread.is_pending:
+            news.mentioned_in(comment)
         thread.update(is_pending=False, resolved_by=by)
         _announce(thread)
 

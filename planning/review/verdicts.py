@@ -4,7 +4,7 @@ from django.db import transaction
 
 from planning import plan_files, plans, revisions
 from planning.models import Comment, Plan, Review, Revision
-from planning.review import feedback, signoff
+from planning.review import feedback, news, signoff
 from workspaces import access, limits, tasks, tending
 from workspaces.errors import Conflict, Refused
 from workspaces.models import Session, Task, User
@@ -42,6 +42,7 @@ def _record(plan: Plan, reviewed: Revision, by: User, verdict: str, body: str = 
 
     review = plan.reviews.create(revision=reviewed, author=by, verdict=verdict, body=body)
     Comment.objects.filter(pk__in=comment_ids).update(review=review)
+    news.reviewed(review, Comment.objects.filter(thread__in=pending).select_related("thread"))
     pending.update(is_pending=False)
     if verdict == Verdict.REQUEST_CHANGES:
         feedback.request_changes(review)
@@ -81,5 +82,6 @@ def _make_final(plan: Plan, by: User) -> None:
     if plan.in_worktree:
         tending.need_workspace(plan.task)
     plans.commit_latest(plan, by=by, subject="Plan")
-    tasks.advance(plan.task, Task.Status.READY, only_from=BEFORE_READY)
+    news.finalized(plan, by=by)
+    tasks.advance(plan.task, Task.Status.READY, only_from=BEFORE_READY, because="the plan is final")
     revisions.announce(plan)

@@ -1,10 +1,11 @@
 from django.http import HttpResponse, JsonResponse
-from django.views.decorators.http import require_http_methods, require_POST
+from django.shortcuts import render
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
 from django_htmx.http import trigger_client_event
 
 from planning import plans
 from planning.review import feedback, reading, signoff, verdicts
-from workspaces import access
+from workspaces import access, markdown
 from workspaces.views.frame import render_in_frame
 from workspaces.views.http import Request, done, go_to, number, numbers
 
@@ -24,6 +25,14 @@ def submit(request: Request, pk: int) -> HttpResponse:
         refusal = JsonResponse({"detail": str(stale)}, status=stale.status)
         return trigger_client_event(refusal, "banto:stale", {"revision": stale.seen})
     return done(request, plan.get_absolute_url())
+
+
+@require_GET
+def in_place(request: Request, pk: int) -> HttpResponse:
+    """The plan and a verdict's buttons, for the dashboard."""
+    plan = plans.get_plan_by_id(request.user, pk)
+    context = {"plan": plan, "html": markdown.render(plan.head.content)}
+    return render(request, "planning/review/_quick.html", context)
 
 
 @require_POST

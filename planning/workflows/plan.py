@@ -9,7 +9,7 @@ from planning.workflows.read_only import FOLDER, ReadOnlyWorkflow
 from workspaces import files, limits, tasks
 from workspaces.agent.workflows import ToolPolicy
 from workspaces.errors import Refused
-from workspaces.models import Session, Task, Turn, Workspace
+from workspaces.models import Project, Session, Task, Turn, Workspace
 
 FRESH = "new"
 
@@ -19,13 +19,19 @@ class PlanWorkflow(ReadOnlyWorkflow):
     prompt_file = FOLDER / "plan.md"
     choices_template = "planning/_plan_choice.html"
 
+    def prompt_for(self, project: Project) -> str:
+        own = project.plan_instructions
+        return (
+            f"{self.prompt}\n\n# This team's own rules for plans\n\n{own}" if own else self.prompt
+        )
+
     def begin(self, session: Session, choices: Mapping[str, str]) -> None:
         task = session.task
         plan = _chosen_plan(task, choices.get("plan_file", ""), session)
         plan.sessions.add(session)
         session.update(plan_file_path=plan.path)
         earlier = (Task.Status.BACKLOG, Task.Status.READY)
-        tasks.advance(task, Task.Status.PLANNING, only_from=earlier)
+        tasks.advance(task, Task.Status.PLANNING, only_from=earlier, because="planning started")
 
     @transaction.atomic
     def place_plan(self, plan: Plan, session: Session, workspace: Workspace) -> None:

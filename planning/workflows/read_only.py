@@ -11,10 +11,11 @@ from planning.models import Plan
 from planning.review import feedback
 from planning.watcher import watcher
 from planning.workflows import briefing
+from workspaces import attachments
 from workspaces.agent import prompts
 from workspaces.agent.workflows import ToolCall, ToolPolicy, Workflow, describe_task
 from workspaces.errors import Refused
-from workspaces.models import Session, Turn, Workspace
+from workspaces.models import Project, Session, Turn, Workspace
 
 FOLDER = Path(__file__).parent
 TOOLS = (
@@ -29,6 +30,9 @@ class ReadOnlyWorkflow(Workflow):
     @abstractmethod
     def place_plan(self, plan: Plan, session: Session, workspace: Workspace) -> None:
         """Give the session's plan its path, before every turn."""
+
+    def prompt_for(self, project: Project) -> str:
+        return self.prompt
 
     def page_url(self, session: Session) -> str:
         url = reverse("plan", args=[session.task_id])
@@ -50,6 +54,7 @@ class ReadOnlyWorkflow(Workflow):
         session.update(plan_file_path=plan.path)
         feedback.hand_to(turn, plan)
         watcher.refresh()
+        attachments.lay_out(session)
         return ToolPolicy(
             tools=TOOLS,
             disallowed_tools=DISALLOWED_TOOLS,
@@ -58,7 +63,10 @@ class ReadOnlyWorkflow(Workflow):
                 "UserPromptSubmit": reverse("hook-user-prompt-submit"),
             },
             # This opens a whole folder to the CLI. The guard narrows it to the one file.
-            extra_folders=[] if plan.in_worktree else [session.folder],
+            extra_folders=[
+                attachments.folder_of(session.task),
+                *([] if plan.in_worktree else [session.folder]),
+            ],
         )
 
     def system_prompt(self, turn: Turn, workspace: Workspace) -> str:
@@ -70,10 +78,11 @@ class ReadOnlyWorkflow(Workflow):
             f"- Messages are from {session.started_by} unless they name someone else."
         )
         parts = [
-            self.prompt,
+            self.prompt_for(session.task.project),
             (FOLDER / "read_only.md").read_text(encoding="utf-8").strip(),
             place,
             describe_task(session.task),
+            attachments.for_prompt(session),
             briefing.approval_notes(session.task),
             prompts.repository_instructions(workspace),
         ]

@@ -65,7 +65,7 @@ def test_a_task_is_finished_deleted_and_restored_with_the_board_following(
 def test_settings_the_manual_and_the_admin_open(page, project, screenshot):
     page.goto(project["url"])
     page.get_by_role("link", name="Settings").click()
-    page.get_by_label("Issues go to").fill("https://github.com/kura/billing")
+    page.get_by_label("GitHub repository").fill("https://github.com/kura/billing")
     screenshot(page, "settings")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("kura/billing")).to_be_visible()

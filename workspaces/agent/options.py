@@ -15,7 +15,7 @@ from claude_agent_sdk import (
 )
 
 from workspaces import limits
-from workspaces.agent import tools, turns
+from workspaces.agent import spending, tools, turns
 from workspaces.agent.process import CliProcess, operator_settings
 from workspaces.agent.workflows import ToolPolicy
 from workspaces.errors import Refused
@@ -49,6 +49,7 @@ def build(
         env=process.environment(turns.mint_token(turn)),
         stderr=stderr,
         model=session.task.project.model or None,
+        max_budget_usd=spending.left(session),
         resume=session.conversation_id or None,
         system_prompt={"type": "preset", "preset": "claude_code"},
         settings=json.dumps(_settings(policy, workspace.node.hook_url)),

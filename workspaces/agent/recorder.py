@@ -9,7 +9,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from workspaces import events, limits, nodes
-from workspaces.agent import failures, tool_rows
+from workspaces.agent import failures, spending, tool_rows
 from workspaces.agent.workflows import ToolCall, Workflow
 from workspaces.models import Message, Question, Session, Turn
 
@@ -151,13 +151,16 @@ class Recorder:
         if (self.was_stopped or self.was_cut_short) and not result.deferred_tool_use:
             return
         self._check_guard()
-        if result.is_error:
+        if result.subtype == "error_max_budget_usd":
+            self.failure = self.failure or spending.reached(self.session)
+        elif result.is_error:
             said = result.result or " ".join(result.errors or [result.subtype])
             self.failure = self.failure or failures.from_model_error(
                 self._model_error, said, has_credentials=self._has_credentials
             )
         elif deferred := result.deferred_tool_use:
             question = Question(session=self.session, tool_use_id=deferred.id, input=deferred.input)
+            question.asked_of = self.session.driver
             question.message = self._add(Message.Role.QUESTION, limits.clip(str(question), 2000))
             question.save()
 

@@ -9,7 +9,7 @@ from claude_agent_sdk import ClaudeSDKError
 from django.conf import settings
 
 from workspaces import tending
-from workspaces.agent import failures, options, prompts, turns, workflows
+from workspaces.agent import failures, options, prompts, spending, turns, workflows
 from workspaces.agent.conversation import Conversation, ConversationLost
 from workspaces.agent.process import CliProcess
 from workspaces.agent.receipts import Receipt
@@ -45,6 +45,7 @@ class Run:
 
     def host(self) -> str:
         """Returns why the turn failed, or an empty string."""
+        spending.left(self.session)
         folder = Path(settings.DATA_DIR, "sessions", str(self.session.pk))
         folder.mkdir(parents=True, exist_ok=True)
         self.session.update(directory=str(folder))

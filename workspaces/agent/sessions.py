@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from django.db import transaction
 from django.utils import timezone
 
-from workspaces import access, events, limits, nodes, tending
-from workspaces.agent import workflows
+from workspaces import access, activity, events, inbox, limits, nodes, tending
+from workspaces.agent import questions, workflows
 from workspaces.errors import Conflict, Refused
 from workspaces.git.repositories import check_branch_name
 from workspaces.models import Message, Question, Session, Task, Turn, User
@@ -45,6 +45,12 @@ def start(
         chosen.begin(session, choices or {})
         session.messages.create(role=Message.Role.USER, author=by, text=text)
         set_status(session, Status.QUEUED)
+        url = session.get_absolute_url()
+        activity.record(task, by, "ready", f"started a session: {chosen.name}", url=url)
+        inbox.notify_mentioned(task, prompt, by=by, place="the chat", url=url)
+        if task.assignee is None:
+            task.assignee = by
+            task.save(update_fields=["assignee"])
     return session
 
 
@@ -57,6 +63,8 @@ def send(session: Session, *, by: User, text: str, may_answer: bool = True) -> M
     text = _clean(text)
     _lock_open(session)
     message = session.messages.create(role=Message.Role.USER, author=by, text=text)
+    url = f"{session.get_absolute_url()}#message-{message.pk}"
+    inbox.notify_mentioned(session.task, text, by=by, place="the chat", url=url)
     if may_answer and (question := session.pending):
         message.turn, message.delivered_at = question.message.turn, timezone.now()
         message.save()
@@ -118,6 +126,9 @@ def archive(session: Session, *, by: User) -> None:
     lock(session)
     if not session.is_archived:
         archive_open_session(session.task)
+        activity.record(
+            session.task, by, "stop", "ended the session", url=session.get_absolute_url()
+        )
         session.refresh_from_db()
 
 
@@ -125,6 +136,7 @@ def archive_open_session(task: Task) -> None:
     if session := open_session(task):
         _request_stop(session)
         set_status(session, Status.ARCHIVED)
+        inbox.settle(questions.subject_of(session))
 
 
 def lock(session: Session) -> None:
@@ -156,6 +168,8 @@ def _request_stop(session: Session) -> bool:
 def _record_answer(question: Question, *, by: User, answers: dict[str, str]) -> None:
     question.answers, question.answered_by, question.answered_at = answers, by, timezone.now()
     question.save()
+    inbox.settle(questions.subject_of(question.session))
+    activity.record(question.session.task, by, "question", f"answered “{question.message.text}”")
 
 
 def _clean(text: str) -> str:

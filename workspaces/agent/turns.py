@@ -5,8 +5,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from workspaces import crypto, nodes, tending
-from workspaces.agent import sessions
+from workspaces import activity, crypto, inbox, nodes, tending
+from workspaces.agent import questions, sessions
+from workspaces.inbox import Kind
 from workspaces.models import Message, Node, Session, Turn
 
 Status = Session.Status
@@ -60,12 +61,14 @@ def release(turn: Turn, *, error: str = "") -> None:
         sessions.set_status(session, Status.ARCHIVED)
         if session.task.is_closed:
             tending.request(session.task)
-    elif session.questions.filter(answered_at=None).exists():
+    elif question := session.questions.filter(answered_at=None).last():
         sessions.set_status(session, Status.WAITING)
+        questions.announce(question)
     elif _should_go_on(turn):
         sessions.set_status(session, Status.QUEUED)
     else:
         sessions.set_status(session, Status.FAILED if error else Status.IDLE, error=error)
+        _report(turn)
     start_queued()
 
 
@@ -83,6 +86,20 @@ def recover() -> None:
         note = "banto was killed during this turn, so it has no receipt."
         turn.session.messages.create(turn=turn, role=Message.Role.NOTICE, text=note)
         release(turn, error=INTERRUPTED)
+
+
+def _report(turn: Turn) -> None:
+    """Tell whoever is waiting that the agent has come to rest. Whoever stopped it knows."""
+    session, task = turn.session, turn.session.task
+    about = {"url": session.get_absolute_url(), "subject": f"turn:{task.pk}"}
+    if turn.error:
+        activity.record(task, None, "alert", f"The agent failed. {turn.error}", url=about["url"])
+        people, title = [session.driver, task.assignee], "The agent failed"
+        inbox.notify(task, people, Kind.FAILURE, title, by=None, excerpt=turn.error, **about)
+    elif not session.turns.filter(pk=turn.pk, stop_requested=True).exists():
+        reply = turn.messages.filter(role=Message.Role.ASSISTANT).last()
+        said, title = reply.text if reply else "", "The agent has finished its turn"
+        inbox.notify(task, [session.driver], Kind.FINISHED, title, by=None, excerpt=said, **about)
 
 
 def _should_go_on(turn: Turn) -> bool:

@@ -1,7 +1,7 @@
 """What the routes of every app share: camelCase keys, and lists as `{items, count}`."""
 
-from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Container
+from typing import Annotated, Any, Generic, TypeVar
 
 from django.db.models import QuerySet
 from ninja import Router
@@ -9,12 +9,20 @@ from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 T = TypeVar("T")
+RowId = Annotated[int, Field(ge=1, lt=2**63)]
 
 
 class Schema(BaseModel):
     model_config = ConfigDict(
         alias_generator=to_camel, validate_by_name=True, validate_by_alias=True
     )
+
+    def changes(self, *, nullable: Container[str] = ()) -> dict[str, Any]:
+        """What a PATCH sent. Null clears a `nullable` field, and leaves any other alone."""
+        sent = self.model_dump(exclude_unset=True)
+        return {
+            name: value for name, value in sent.items() if value is not None or name in nullable
+        }
 
 
 class Page(Schema, Generic[T]):

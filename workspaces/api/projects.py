@@ -22,6 +22,9 @@ class ProjectChanges(Schema):
     base_branch: str | None = None
     plan_folder: str | None = None
     model: str | None = None
+    plan_instructions: str | None = None
+    spending_cap: float | None = None
+    tracker: str | None = None
     required_approvals: int | None = None
     require_resolved_threads: bool | None = None
     github_repository: str | None = None
@@ -38,6 +41,9 @@ class ProjectOut(Schema):
     plan_folder: str
     model: str | None
     github_repository: str | None
+    plan_instructions: str
+    spending_cap: float | None
+    tracker: str
     has_token: bool
     required_approvals: int
     require_resolved_threads: bool
@@ -54,6 +60,9 @@ def show(project: Project) -> ProjectOut:
         plan_folder=project.plan_folder,
         model=project.model or None,
         github_repository=project.github_repository or None,
+        plan_instructions=project.plan_instructions,
+        spending_cap=project.spending_cap,
+        tracker=project.tracker,
         has_token=bool(project.encrypted_token),
         required_approvals=project.required_approvals,
         require_resolved_threads=project.require_resolved_threads,
@@ -79,5 +88,5 @@ def get_project(request: Request, id: int) -> ProjectOut:
 @router.patch("/projects/{int:id}", response=ProjectOut)
 def update_project(request: Request, id: int, body: ProjectChanges) -> ProjectOut:
     project = access.get_project(request.user, id)
-    projects.update_project(project, by=request.user, **body.model_dump(exclude_none=True))
+    projects.update_project(project, by=request.user, **body.changes(nullable={"spending_cap"}))
     return show(project)

@@ -5,9 +5,9 @@ from django.db.models import F
 from ninja import Query, Status
 
 from workspaces import access
-from workspaces.agent import sessions
+from workspaces.agent import questions, sessions
 from workspaces.api.base import Page, Paging, Schema, new_router
-from workspaces.models import Message, Session
+from workspaces.models import Message, Question, Session
 from workspaces.views.http import Request
 
 router = new_router("sessions")
@@ -33,6 +33,11 @@ class PendingOut(Schema):
     id: int
     kind: str
     questions: list[dict[str, Any]]
+    asked_of: str | None
+
+
+class HandOverIn(Schema):
+    username: str
 
 
 class SessionOut(Schema):
@@ -67,10 +72,17 @@ def show(session: Session) -> SessionOut:
         plan_file_path=session.plan_file_path or None,
         session_dir=session.directory or None,
         error=session.error or None,
-        pending=PendingOut(id=question.pk, kind="question", questions=question.input["questions"])
-        if question
-        else None,
+        pending=_show_pending(question) if question else None,
         cost_usd=session.cost,
+    )
+
+
+def _show_pending(question: Question) -> PendingOut:
+    return PendingOut(
+        id=question.pk,
+        kind="question",
+        questions=question.input["questions"],
+        asked_of=question.asked_of.username if question.asked_of else None,
     )
 
 
@@ -125,6 +137,13 @@ def send_message(request: Request, id: int, body: MessageIn) -> Status[MessageOu
 def answer(request: Request, id: int, body: AnswerIn) -> SessionOut:
     session = access.get_session(request.user, id)
     sessions.answer(session, by=request.user, answers=body.answers, question_id=body.id)
+    return show(session)
+
+
+@router.post("/sessions/{int:id}/hand-over", response=SessionOut)
+def hand_over(request: Request, id: int, body: HandOverIn) -> SessionOut:
+    session = access.get_session(request.user, id)
+    questions.hand_over(session, by=request.user, username=body.username)
     return show(session)
 
 

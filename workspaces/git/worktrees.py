@@ -82,6 +82,14 @@ def ignored_files(folder: Path) -> list[str]:
     return [path for path in paths if path and not path.endswith("/")]
 
 
+def count_unsaved(folder: Path, start: str) -> tuple[int, int]:
+    """How many files are uncommitted, and how many commits since `start` are on no remote."""
+    options = ("--porcelain", "--untracked-files=all")
+    status = git(folder, "status", *options, timeout=10, env={"GIT_OPTIONAL_LOCKS": "0"})
+    commits = git(folder, "rev-list", "--count", "HEAD", "--not", "--remotes", start, "--")
+    return len(status.splitlines()), int(commits)
+
+
 def require_unlocked(folder: Path) -> None:
     if Path(git(folder, "rev-parse", "--absolute-git-dir"), "locked").exists():
         raise Refused(f"The worktree is locked. Run `git worktree unlock {folder}`, then retry.")

@@ -1,5 +1,5 @@
 """Markdown in GitHub's dialect, for plans, chat and descriptions."""
 
-from workspaces.markdown.parser import blocks, lines_of, render, render_in_parts
+from workspaces.markdown.parser import blocks, lines_of, render, render_in_parts, words_outside_code
 
-__all__ = ["blocks", "lines_of", "render", "render_in_parts"]
+__all__ = ["blocks", "lines_of", "render", "render_in_parts", "words_outside_code"]

@@ -1,5 +1,6 @@
 """Links and images that make no request by themselves and lead nowhere surprising."""
 
+import re
 from html import escape
 from typing import Any
 from urllib.parse import unquote
@@ -8,6 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 WEB = ("https://", "http://", "mailto:")
+ATTACHMENT = re.compile(r"/attachments/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})")
 
 
 def plugin(parser: MarkdownIt, *, heading_prefix: str) -> None:
@@ -32,6 +34,9 @@ def _image(renderer: Any, tokens: list[Token], index: int, *args: Any) -> str:
     label = escape(tokens[index].content or source[:200])
     if source.startswith("data:image/"):
         return f'<img src="{escape(source)}" alt="{escape(tokens[index].content)}">'
+    if ATTACHMENT.fullmatch(source):
+        picture = f'<img src="{source}" alt="{label}" loading="lazy">'
+        return f'<a href="{source}" target="_blank">{picture}</a>'
     if source.lower().startswith(WEB):
         return f'<a href="{escape(source)}" target="_blank" rel="noopener noreferrer">{label}</a>'
     return f'<span title="{escape(source)}">{label}</span>'

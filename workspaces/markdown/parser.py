@@ -50,6 +50,11 @@ def render_in_parts(text: str, *, lines: int) -> list[str]:
     return [_parser.renderer.render(part, _parser.options, {}) for part in parts]
 
 
+def words_outside_code(text: str) -> str:
+    inlines = (child for token in _parser.parse(text) for child in token.children or ())
+    return " ".join(child.content for child in inlines if child.type == "text")
+
+
 def plain_text(inline: Token) -> str:
     kinds = {"text", "code_inline", "image"}
     parts = (

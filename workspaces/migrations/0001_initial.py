@@ -107,6 +107,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "wants_email",
+                    models.BooleanField(default=True, help_text="A copy of each inbox item."),
+                ),
+                (
                     "groups",
                     models.ManyToManyField(
                         blank=True,
@@ -150,6 +154,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=100)),
                 ("digest", models.CharField(editable=False, max_length=64, unique=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("used_on", models.DateField(blank=True, editable=False, null=True)),
                 (
                     "user",
                     models.ForeignKey(
@@ -159,6 +164,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "verbose_name": "API token",
+                "ordering": ["id"],
+            },
         ),
         migrations.CreateModel(
             name="Message",
@@ -232,6 +241,14 @@ class Migration(migrations.Migration):
                 ("plan_folder", models.CharField(default="planning", max_length=200)),
                 ("model", models.CharField(blank=True, max_length=200)),
                 (
+                    "plan_instructions",
+                    models.TextField(blank=True, help_text="Added to the Plan prompt."),
+                ),
+                (
+                    "spending_cap",
+                    models.FloatField(blank=True, help_text="US dollars a session.", null=True),
+                ),
+                (
                     "required_approvals",
                     models.PositiveSmallIntegerField(
                         default=0,
@@ -239,6 +256,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("require_resolved_threads", models.BooleanField(default=False)),
+                ("tracker", models.CharField(default="local", max_length=50)),
                 ("github_repository", models.CharField(blank=True, max_length=200)),
                 ("encrypted_token", models.TextField(blank=True, editable=False)),
                 ("last_task_number", models.PositiveIntegerField(default=0, editable=False)),
@@ -277,6 +295,95 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Attachment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                ("name", models.CharField(max_length=100)),
+                ("format", models.CharField(max_length=4)),
+                ("data", models.BinaryField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "uploaded_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="attachments",
+                        to="workspaces.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="AccessLink",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.CharField(editable=False, max_length=64, unique=True)),
+                (
+                    "role",
+                    models.CharField(
+                        blank=True,
+                        choices=[("reviewer", "Reviewer"), ("developer", "Developer")],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "note",
+                    models.CharField(blank=True, help_text="Whom it is meant for.", max_length=100),
+                ),
+                ("expires_at", models.DateTimeField()),
+                ("used_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="invitations",
+                        to="workspaces.project",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
             },
         ),
         migrations.CreateModel(
@@ -379,6 +486,17 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "asked_of",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Whom it waits on. Anyone on the project may still answer.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
                     "message",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -435,8 +553,22 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
+                (
+                    "position",
+                    models.BigIntegerField(default=0, help_text="In its column, lowest first."),
+                ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("deleted_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "assignee",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 (
                     "created_by",
                     models.ForeignKey(
@@ -482,6 +614,140 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Presence",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("channel", models.CharField(max_length=200, unique=True)),
+                (
+                    "node",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.node",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "task",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.task",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Notification",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("review_request", "Review requested"),
+                            ("review", "Review"),
+                            ("mention", "Mention"),
+                            ("reply", "Reply"),
+                            ("question", "Agent question"),
+                            ("failure", "Failure"),
+                            ("finished", "Turn finished"),
+                            ("task", "Task"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("title", models.TextField()),
+                ("excerpt", models.TextField(blank=True)),
+                ("url", models.CharField(max_length=2000)),
+                (
+                    "subject",
+                    models.CharField(
+                        blank=True,
+                        db_index=True,
+                        help_text="What settles or replaces it.",
+                        max_length=100,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("read_at", models.DateTimeField(blank=True, null=True)),
+                ("mail_due_at", models.DateTimeField(blank=True, db_index=True, null=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="notifications",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "task",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.task",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Activity",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("icon", models.CharField(max_length=20)),
+                ("text", models.TextField()),
+                ("url", models.CharField(blank=True, max_length=2000)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "task",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="activity",
+                        to="workspaces.task",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "activity",
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Turn",
             fields=[
                 (
@@ -499,7 +765,7 @@ class Migration(migrations.Migration):
                 ("activity", models.CharField(blank=True, max_length=300)),
                 ("error", models.TextField(blank=True)),
                 ("cost", models.FloatField(default=0)),
-                ("started_at", models.DateTimeField(auto_now_add=True)),
+                ("started_at", models.DateTimeField(auto_now_add=True, db_index=True)),
                 (
                     "prompted_at",
                     models.DateTimeField(blank=True, help_text="Null for an answer.", null=True),
@@ -565,6 +831,12 @@ class Migration(migrations.Migration):
                 ("error", models.TextField(blank=True)),
                 ("pushed_at", models.DateTimeField(blank=True, null=True)),
                 ("push_error", models.TextField(blank=True)),
+                (
+                    "clean_up_wanted",
+                    models.BooleanField(default=False, help_text="Though its task is open."),
+                ),
+                ("disk_bytes", models.PositiveBigIntegerField(default=0)),
+                ("measured_at", models.DateTimeField(blank=True, null=True)),
                 ("requested", models.PositiveIntegerField(default=0)),
                 ("tended", models.PositiveIntegerField(default=0)),
                 (
@@ -642,6 +914,10 @@ class Migration(migrations.Migration):
             model_name="label",
             constraint=models.UniqueConstraint(fields=("project", "name"), name="one_label"),
         ),
+        migrations.AddIndex(
+            model_name="task",
+            index=models.Index(fields=["project", "status", "position"], name="column_order"),
+        ),
         migrations.AddConstraint(
             model_name="task",
             constraint=models.UniqueConstraint(fields=("project", "number"), name="one_number"),
@@ -653,5 +929,9 @@ class Migration(migrations.Migration):
                 fields=("task",),
                 name="one_open_session",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="notification",
+            index=models.Index(fields=["user", "read_at"], name="unread"),
         ),
     ]

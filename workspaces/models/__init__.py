@@ -1,16 +1,22 @@
+from workspaces.models.news import Activity, Notification, Presence
 from workspaces.models.nodes import Node
 from workspaces.models.people import ApiToken, User
-from workspaces.models.projects import Membership, Project, Role
+from workspaces.models.projects import AccessLink, Membership, Project, Role
 from workspaces.models.sessions import Message, Question, Session, Turn
-from workspaces.models.tasks import Label, Task
+from workspaces.models.tasks import Attachment, Label, Task
 from workspaces.models.workspaces import Workspace
 
 __all__ = [
+    "AccessLink",
+    "Activity",
     "ApiToken",
+    "Attachment",
     "Label",
     "Membership",
     "Message",
     "Node",
+    "Notification",
+    "Presence",
     "Project",
     "Question",
     "Role",

@@ -1,5 +1,10 @@
+from datetime import timedelta
+
 from django.conf import settings
 from django.db import models
+
+# A node that runs reports at each sweep, which is far more often.
+SILENCE = timedelta(seconds=30)
 
 
 class Node(models.Model):

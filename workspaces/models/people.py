@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.utils import timezone
 
 from workspaces import crypto
 
@@ -16,6 +17,8 @@ class User(AbstractUser):
             "push hooks. That is full trust in this installation and everything it can reach."
         ),
     )
+
+    wants_email = models.BooleanField(default=True, help_text="A copy of each inbox item.")
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.is_staff = self.is_superuser  # Admins, and only they, use the admin panel.
@@ -35,6 +38,11 @@ class ApiToken(models.Model):
     name = models.CharField(max_length=100)
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
+    used_on = models.DateField(null=True, blank=True, editable=False)
+
+    class Meta:
+        ordering = ["id"]
+        verbose_name = "API token"
 
     def __str__(self) -> str:
         return self.name
@@ -48,4 +56,9 @@ class ApiToken(models.Model):
 
     @staticmethod
     def user_for(token: str) -> User | None:
-        return User.objects.filter(is_active=True, api_tokens__digest=crypto.digest(token)).first()
+        valid = ApiToken.objects.filter(user__is_active=True, digest=crypto.digest(token))
+        found = valid.select_related("user").first()
+        # Only the day is kept, so that reading with a token is not a write each time.
+        if found and found.used_on != timezone.localdate():
+            ApiToken.objects.filter(pk=found.pk).update(used_on=timezone.localdate())
+        return found.user if found else None

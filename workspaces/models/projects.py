@@ -11,6 +11,8 @@ from workspaces.git.wrapper import Credential
 from workspaces.models.nodes import Node
 from workspaces.models.people import User
 
+LOCAL_TRACKER, GITHUB_TRACKER = "local", "github"
+
 
 class Role(models.TextChoices):
     REVIEWER = "reviewer"
@@ -28,10 +30,13 @@ class Project(models.Model):
     has_remote = models.BooleanField(default=False)
     plan_folder = models.CharField(max_length=200, default="planning")
     model = models.CharField(max_length=200, blank=True)
+    plan_instructions = models.TextField(blank=True, help_text="Added to the Plan prompt.")
+    spending_cap = models.FloatField(null=True, blank=True, help_text="US dollars a session.")
     required_approvals = models.PositiveSmallIntegerField(
         default=0, help_text="By people other than a plan's owner, before it can be final."
     )
     require_resolved_threads = models.BooleanField(default=False)
+    tracker = models.CharField(max_length=50, default=LOCAL_TRACKER)
     github_repository = models.CharField(max_length=200, blank=True)
     encrypted_token = models.TextField(blank=True, editable=False)
     last_task_number = models.PositiveIntegerField(default=0, editable=False)
@@ -54,6 +59,10 @@ class Project(models.Model):
         return Path(self.repository)
 
     @property
+    def issue_repository(self) -> str:
+        return self.github_repository if self.tracker == GITHUB_TRACKER else ""
+
+    @property
     def token(self) -> str:
         return crypto.decrypt(self.encrypted_token)
 
@@ -73,3 +82,24 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.project}"
+
+
+class AccessLink(models.Model):
+    """An invitation to a project or, when it has a `user`, a reset of that person's password."""
+
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")
+    project = models.ForeignKey(
+        Project, models.CASCADE, null=True, blank=True, related_name="invitations"
+    )
+    role = models.CharField(max_length=20, choices=Role, blank=True)
+    note = models.CharField(max_length=100, blank=True, help_text="Whom it is meant for.")
+    created_by = models.ForeignKey(User, models.CASCADE, related_name="+")
+    expires_at = models.DateTimeField()
+    used_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{'Password reset' if self.user_id else 'Invitation'} {self.pk}"

@@ -75,6 +75,13 @@ class Session(SharedRow):
         return self.questions.filter(answered_at=None).last()
 
     @property
+    def driver(self) -> User:
+        """Who last gave the agent something to do, and so is waiting for it."""
+        sent = self.messages.filter(role=Message.Role.USER, turn__isnull=False)
+        last = sent.select_related("author").defer("text").last()
+        return last.author if last and last.author else self.started_by
+
+    @property
     def undelivered(self) -> "models.QuerySet[Message]":
         return self.messages.filter(role=Message.Role.USER, delivered_at=None)
 
@@ -99,7 +106,7 @@ class Turn(SharedRow):
     activity = models.CharField(max_length=300, blank=True)
     error = models.TextField(blank=True)
     cost = models.FloatField(default=0)
-    started_at = models.DateTimeField(auto_now_add=True)
+    started_at = models.DateTimeField(auto_now_add=True, db_index=True)
     prompted_at = models.DateTimeField(null=True, blank=True, help_text="Null for an answer.")
     ended_at = models.DateTimeField(null=True, blank=True, db_index=True)
 
@@ -150,6 +157,14 @@ class Question(models.Model):
         max_length=200, blank=True, help_text="Blank once the CLI has closed the call unanswered."
     )
     input = models.JSONField()
+    asked_of = models.ForeignKey(
+        User,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="Whom it waits on. Anyone on the project may still answer.",
+    )
     answers = models.JSONField(default=dict, blank=True)
     answered_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     answered_at = models.DateTimeField(null=True, blank=True)

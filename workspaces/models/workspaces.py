@@ -33,6 +33,9 @@ class Workspace(SharedRow):
     )
     pushed_at = models.DateTimeField(null=True, blank=True)
     push_error = models.TextField(blank=True)
+    clean_up_wanted = models.BooleanField(default=False, help_text="Though its task is open.")
+    disk_bytes = models.PositiveBigIntegerField(default=0)
+    measured_at = models.DateTimeField(null=True, blank=True)
 
     # The disk lags behind the rows while `requested` is ahead. See workspaces/tending.py.
     requested = models.PositiveIntegerField(default=0)

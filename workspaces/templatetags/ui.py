@@ -5,12 +5,14 @@ from functools import cache, lru_cache
 
 from django import template
 from django.templatetags.static import static
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
 
-from workspaces import access, limits, markdown
+from workspaces import access, inbox, limits, markdown
 from workspaces.agent import workflows
+from workspaces.markdown.links import ATTACHMENT
 from workspaces.models import Project, Session, User
 
 register = template.Library()
@@ -26,6 +28,14 @@ def icon(name: str, classes: str = "") -> SafeString:
         _sprite(),
         name,
     )
+
+
+@register.simple_tag(takes_context=True)
+def href(context: template.RequestContext, name: str, *args: object) -> SafeString:
+    """A link's address, marked as current when this is its page."""
+    url = reverse(name, args=args)
+    current = ' aria-current="page"' if url == context.request.path else ""
+    return format_html('href="{}"{}', url, mark_safe(current))
 
 
 @register.simple_tag
@@ -58,6 +68,27 @@ def ago(moment: datetime) -> SafeString:
 @register.simple_tag
 def projects_for(user: User) -> list[Project]:
     return list(access.projects_for(user))
+
+
+@register.simple_tag(takes_context=True)
+def people_in(context: template.RequestContext, project: Project) -> list[User]:
+    """Looked up once a request, however many fragments ask."""
+    known = vars(context.request).setdefault("_people_in", {})
+    if project.pk not in known:
+        known[project.pk] = list(access.people_in(project))
+    return list(known[project.pk])
+
+
+@register.simple_tag
+def unread_for(user: User) -> dict[str, object]:
+    unread = inbox.unread_for(user)
+    return {"count": unread.count(), "newest": unread.first()}
+
+
+@register.filter
+def images_in(text: str) -> list[str]:
+    """The addresses of the attached images that some typed text links to."""
+    return list(dict.fromkeys(found[0] for found in ATTACHMENT.finditer(text)))[:10]
 
 
 @register.filter

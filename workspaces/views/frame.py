@@ -4,8 +4,9 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
-from workspaces import access, board, plugins, tending
+from workspaces import access, board, plugins, presence, tending
 from workspaces.models import Task, User
 from workspaces.views.http import Request
 
@@ -26,6 +27,8 @@ def frame_context(user: User, task: Task, *, tab: str) -> dict[str, Any]:
         "workspace": tending.workspace_of(task),
         "is_developer": is_developer,
         "statuses": Task.Status.choices,
+        "people": access.people_in(task.project),
+        "others_here": presence.people_on(task).exclude(pk=user.pk),
         "tab": tab,
         "tabs": tabs_of(task),
         "next_step": next(filter(None, steps), None)
@@ -39,4 +42,8 @@ def frame_context(user: User, task: Task, *, tab: str) -> dict[str, Any]:
 
 
 def tabs_of(task: Task) -> list[plugins.Tab]:
-    return [tab for offer in plugins.task_tabs if (tab := offer(task))]
+    """A task opens on the first."""
+    offered = [tab for offer in plugins.task_tabs if (tab := offer(task))]
+    start = plugins.Tab("start", "Start", "ready", reverse("session-new", args=[task.pk]))
+    history = plugins.Tab("activity", "Activity", "clock", reverse("activity", args=[task.pk]))
+    return [*(offered or [start]), history]

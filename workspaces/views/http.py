@@ -23,6 +23,13 @@ def done(request: Request, url: str) -> HttpResponse:
     return redirect(url)
 
 
+def saved(request: Request, message: str) -> HttpResponse:
+    """The end of an action that would otherwise leave no sign of having worked."""
+    if request.htmx:
+        return trigger_client_event(HttpResponse(status=204), "banto:saved", {"message": message})
+    return redirect("home")
+
+
 def go_to(request: Request, url: str) -> HttpResponse:
     return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
 

@@ -1,8 +1,8 @@
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_GET, require_http_methods
+from django.views.decorators.http import require_http_methods
 
-from workspaces import access, board, projects
+from workspaces import access, plugins, projects
 from workspaces.views.http import Request, go_to
 
 SETTINGS = (
@@ -10,6 +10,9 @@ SETTINGS = (
     "base_branch",
     "plan_folder",
     "model",
+    "plan_instructions",
+    "spending_cap",
+    "tracker",
     "github_repository",
     "required_approvals",
 )
@@ -30,7 +33,8 @@ def settings(request: Request, pk: int) -> HttpResponse:
     project = access.get_project(request.user, pk)
     access.require_admin(request.user)
     if request.method == "GET":
-        return render(request, "workspaces/projects/settings.html", {"project": project})
+        context = {"project": project, "trackers": plugins.trackers}
+        return render(request, "workspaces/projects/settings.html", context)
     changes: dict[str, object] = {
         name: request.POST[name] for name in SETTINGS if name in request.POST
     }
@@ -40,29 +44,3 @@ def settings(request: Request, pk: int) -> HttpResponse:
         changes["token"] = request.POST.get("token", "")
     projects.update_project(project, by=request.user, **changes)
     return go_to(request, project.get_absolute_url())
-
-
-@require_GET
-def show_board(request: Request, pk: int) -> HttpResponse:
-    project = access.get_project(request.user, pk)
-    columns = board.columns(project)
-    deleted = project.tasks.exclude(deleted_at=None)
-    context = {
-        "project": project,
-        "columns": columns,
-        "task_count": sum(len(column.cards) for column in columns),
-        "deleted_count": deleted.count(),
-        "stuck_count": deleted.filter(workspace__error__gt="").count(),
-        "is_developer": access.is_developer(request.user, project),
-    }
-    name = "_columns.html" if request.htmx else "page.html"
-    return render(request, f"workspaces/board/{name}", context)
-
-
-@require_GET
-def deleted_tasks(request: Request, pk: int) -> HttpResponse:
-    project = access.get_project(request.user, pk)
-    access.require_developer(request.user, project)
-    tasks = project.tasks.exclude(deleted_at=None).select_related("workspace")
-    context = {"project": project, "tasks": tasks.order_by("-deleted_at")}
-    return render(request, "workspaces/board/deleted.html", context)

@@ -3,7 +3,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from workspaces import access, nodes, plugins
-from workspaces.agent import sessions, transcript, workflows
+from workspaces.agent import questions, sessions, transcript, workflows
 from workspaces.errors import Refused
 from workspaces.views.frame import render_in_frame
 from workspaces.views.http import Request, done, go_to, optional_number
@@ -82,6 +82,13 @@ def answer(request: Request, pk: int) -> HttpResponse:
         answers[asked] = ", ".join(part for part in parts if part.strip())
     question_id = optional_number(request.POST, "question")
     sessions.answer(session, by=request.user, answers=answers, question_id=question_id)
+    return done(request, session.get_absolute_url())
+
+
+@require_POST
+def hand_over(request: Request, pk: int) -> HttpResponse:
+    session = access.get_session(request.user, pk)
+    questions.hand_over(session, by=request.user, username=request.POST.get("username", ""))
     return done(request, session.get_absolute_url())
 
 

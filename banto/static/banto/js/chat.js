@@ -15,6 +15,7 @@ if (transcript) {
     if (target.matches(".composer")) transcript.scrollTo(0, transcript.scrollHeight);
   });
   follow();
+  if (location.hash.startsWith("#message-")) document.getElementById(location.hash.slice(1))?.scrollIntoView();
 
   // A message that was begun before a question came is no answer to it.
   let sawQuestion = null;
@@ -27,12 +28,10 @@ if (transcript) {
     if (sawQuestion === false) detail.parameters.begun_earlier = "1";
     sawQuestion = null;
   });
-
-  // With one choice allowed, a person's own answer takes the place of the options.
-  transcript.addEventListener("input", ({ target }) => {
-    const group = target.closest("fieldset");
-    if (target.type === "text" && target.value) {
-      for (const radio of group.querySelectorAll("[type=radio]")) radio.checked = false;
-    }
-  });
 }
+
+// With one choice allowed, a person's own answer takes the place of the options.
+document.addEventListener("input", ({ target }) => {
+  if (!target.matches(".question fieldset > .input") || !target.value) return;
+  for (const radio of target.parentElement.querySelectorAll("[type=radio]")) radio.checked = false;
+});

@@ -1,7 +1,7 @@
 // Forms are sent by htmx and never redrawn, so a refusal leaves all that was typed in place.
 import { touch, untouch } from "./morph.js";
 
-const OFFLINE = "banto could not be reached. Nothing you typed is lost: try again in a moment.";
+export const OFFLINE = "banto could not be reached. Nothing you typed is lost: try again in a moment.";
 const UNSAVED = "An edit on this page was not saved. Correct it first.";
 const refusals = new WeakMap(); // form that saves itself -> why it could not
 const toast = document.getElementById("toast");
@@ -47,11 +47,20 @@ document.addEventListener("htmx:afterOnLoad", () => {
 });
 document.addEventListener("htmx:responseError", ({ detail }) => refuse(detail.elt, detailOf(detail.xhr)));
 document.addEventListener("htmx:sendError", ({ detail }) => refuse(detail.elt, OFFLINE));
+export const warn = (message, source = toast) => refuse(source, message);
+
 export function confirmBriefly(message) {
   toast.textContent = message;
   toast.classList.add("is-ok");
   setTimeout(() => toast.textContent === message && (toast.textContent = ""), 2500);
 }
+
+document.addEventListener("banto:saved", ({ detail }) => confirmBriefly(detail.message));
+document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
+  if (xhr.status >= 400 || !("reset" in elt.dataset)) return;
+  elt.reset();
+  [...elt.elements].forEach(untouch);
+});
 
 toast.addEventListener("click", () => (toast.textContent = ""));
 

@@ -3,6 +3,7 @@
 import { untouch } from "./morph.js";
 
 const POLL_MS = 2000;
+const TICK_MS = 10_000; // for regions that also show what no event announces
 const loading = new Map(); // path -> whether it must be fetched again afterwards
 
 const asked = new Map(); // path -> the address to fetch next, instead of the region's own
@@ -10,30 +11,36 @@ const asked = new Map(); // path -> the address to fetch next, instead of the re
 const pathOf = (region) => region.dataset.src.split("?")[0];
 const regions = () => [...document.querySelectorAll("[data-live]")];
 
+async function request(method, url, flags, values) {
+  // Without a source of its own, each request would wait behind those of other regions.
+  const source = document.body.appendChild(document.createElement("template"));
+  Object.assign(source.dataset, flags);
+  await htmx.ajax(method, url, { source, target: source, swap: "morph", values }).catch(() => {});
+  source.remove();
+}
+
+export const post = (url, values) => request("POST", url, {}, values);
+
 async function load(path) {
   if (loading.has(path)) return void loading.set(path, true);
   do {
     loading.set(path, false);
     const region = regions().find((one) => pathOf(one) === path);
     if (!region) break;
-    // Without a source of its own, each request would wait behind those of other regions.
-    const source = document.body.appendChild(document.createElement("template"));
-    source.dataset.quiet = "";
     const url = asked.get(path) ?? region.dataset.src;
     asked.delete(path);
-    await htmx.ajax("GET", url, { source, target: source, swap: "morph" }).catch(() => {});
-    source.remove();
+    await request("GET", url, { quiet: "" });
   } while (loading.get(path));
   loading.delete(path);
 }
 
 // Goes through the same queue as updates, so that a slow one cannot undo the person's choice.
-function show(url) {
+export function show(url) {
   asked.set(url.split("?")[0], url);
   load(url.split("?")[0]);
 }
 
-function refresh(type) {
+export function refresh(type) {
   for (const region of regions()) {
     if (!type || region.dataset.live.split(" ").includes(type)) load(pathOf(region));
   }
@@ -41,12 +48,18 @@ function refresh(type) {
 
 function connect(path, poller) {
   const socket = new WebSocket(new URL(path, location.href.replace(/^http/, "ws")));
+  const report = () => socket.readyState === WebSocket.OPEN && socket.send(document.visibilityState);
+  document.onvisibilitychange = report;
   socket.onopen = () => {
+    report();
     poller = clearInterval(poller);
     document.body.dataset.connected = "";
     refresh();
   };
-  socket.onmessage = ({ data }) => refresh(JSON.parse(data).type);
+  socket.onmessage = ({ data }) => {
+    const { type } = JSON.parse(data);
+    refresh(type === "access.changed" ? null : type);
+  };
   socket.onclose = ({ code }) => {
     delete document.body.dataset.connected;
     if (code >= 4400) return location.reload(); // access has been taken away
@@ -67,3 +80,4 @@ document.addEventListener("change", ({ target }) => {
 document.addEventListener("banto:show", ({ detail }) => show(detail.url));
 document.addEventListener("banto:refresh", () => refresh());
 if (document.body.dataset.socket) connect(document.body.dataset.socket);
+setInterval(() => document.hidden || refresh("tick"), TICK_MS);

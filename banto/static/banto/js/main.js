@@ -6,3 +6,8 @@ import "./times.js";
 import "./chat.js";
 import "./split.js";
 import "./menus.js";
+import "./dialog.js";
+import "./shortcuts.js";
+import "./inbox.js";
+import "./images.js";
+import "./mentions.js";

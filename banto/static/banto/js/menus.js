@@ -19,6 +19,7 @@ async function copy(text) {
 document.addEventListener("click", async ({ target }) => {
   for (const menu of openMenus()) if (!menu.firstElementChild.contains(target)) menu.open = false;
   const { copyLink, copyText } = target.dataset;
+  if (target.dataset.copy) copy(target.dataset.copy);
   if (copyLink) copy(new URL(copyLink + location.hash, location.href).href);
   if (copyText) copy(await (await fetch(copyText)).text());
 });

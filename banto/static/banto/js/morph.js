@@ -1,5 +1,6 @@
 // hx-swap="morph": each element of the response is morphed into the one that has its id.
 // What the person has typed, ticked or opened is left alone, and so is anything marked data-keep.
+// Cancelling banto:morphing leaves an element as it is, for one that is in the person's hands.
 // An element marked data-replace is too large to morph, and is replaced whole.
 
 const touched = new WeakSet();
@@ -23,15 +24,14 @@ export function morph(old, fresh) {
   htmx.process(old);
 }
 
-const tell = (target, name) => target.dispatchEvent(new Event(`banto:${name}`, { bubbles: true }));
+const tell = (target, name) => target.dispatchEvent(new Event(`banto:${name}`, { bubbles: true, cancelable: true }));
 
 htmx.defineExtension("morph", {
   isInlineSwap: (style) => style === "morph",
   handleSwap(style, target, fragment) {
     if (style !== "morph") return false;
     const pairs = [...fragment.children].map((fresh) => [document.getElementById(fresh.id), fresh]);
-    const found = pairs.filter(([old]) => old);
-    for (const [old] of found) tell(old, "morphing");
+    const found = pairs.filter(([old]) => old && tell(old, "morphing"));
     for (const [old, fresh] of found) {
       if ("replace" in fresh.dataset) old.replaceWith(fresh);
       else morph(old, fresh);

@@ -26,3 +26,6 @@ for (const name of ["banto:morphed", "htmx:load"]) {
   document.addEventListener(name, ({ target }) => showTimes(target));
 }
 setInterval(() => show(document, "time[data-ago]"), 1000);
+
+// For what the server groups by day.
+document.cookie = `banto_zone=${encodeURIComponent(timeOnly.resolvedOptions().timeZone)}; path=/; max-age=31536000; samesite=lax`;

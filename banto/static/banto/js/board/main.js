@@ -1,0 +1,3 @@
+import "./filters.js";
+import "./columns.js";
+import "./moving.js";

@@ -125,9 +125,13 @@ def _reconcile(plan: Plan) -> str:
     elif is_due:
         files.write(root, relative, plan.head.content.encode())
         plan.update(on_disk=plan.latest)
-    elif plan.latest and not plan.task.is_closed:  # else banto itself is removing the worktree
+    elif plan.latest and not _is_being_removed(plan):
         return MISSING
     return ""
+
+
+def _is_being_removed(plan: Plan) -> bool:
+    return plan.task.is_closed or plan.task.workspace.clean_up_wanted
 
 
 def _is_old_or_absent(plan: Plan, text: str) -> bool:

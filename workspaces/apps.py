@@ -7,7 +7,7 @@ class WorkspacesConfig(AppConfig):
     name = "workspaces"
 
     def ready(self) -> None:
-        from workspaces import events, jobs, mail, nodes, plugins, presence, search, tending
+        from workspaces import disk, events, jobs, mail, nodes, plugins, presence, search, tending
         from workspaces.agent import questions, tools, turns
         from workspaces.models import ApiToken, Membership, User
 
@@ -16,7 +16,7 @@ class WorkspacesConfig(AppConfig):
         plugins.needs.append(questions.needs)
         plugins.on_start += [presence.forget_last_process, turns.recover, jobs.sweep]
         plugins.on_sweep += [nodes.heartbeat, turns.start_queued]
-        plugins.on_sweep += [tending.resend_lost_jobs, mail.resend_lost_jobs]
+        plugins.on_sweep += [tending.resend_lost_jobs, mail.resend_lost_jobs, disk.nudge]
         for model in (ApiToken, Membership, User):
             post_save.connect(events.recheck_access, model)
             post_delete.connect(events.recheck_access, model)

@@ -92,7 +92,9 @@ def put_away(workspace: Workspace) -> None:
             worktrees.remove(repository, folder, workspace.branch, saved_tip=tip)
     finally:
         if workspace.is_ready and not folder.exists():
-            workspace.update(state=Workspace.State.REMOVED, warning="")
+            workspace.update(
+                state=Workspace.State.REMOVED, warning="", disk_bytes=0, measured_at=None
+            )
 
 
 def _check_out(workspace: Workspace, repository: Path) -> list[str]:

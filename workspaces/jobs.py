@@ -4,7 +4,7 @@ import logging
 
 from celery import shared_task
 
-from workspaces import checkouts, mail, plugins, tending
+from workspaces import checkouts, disk, mail, plugins, removals, tending
 from workspaces.errors import Refused
 from workspaces.git import repositories, worktrees
 from workspaces.models import Project, Workspace
@@ -34,6 +34,16 @@ def list_branches(project_id: int) -> list[str]:
 def count_unsaved(workspace_id: int) -> tuple[int, int]:
     workspace = Workspace.objects.get(pk=workspace_id)
     return worktrees.count_unsaved(workspace.folder, workspace.start_commit)
+
+
+@shared_task
+def measure_disk() -> None:
+    disk.measure_due()
+
+
+@shared_task
+def remove_clone(project_uid: str) -> None:
+    removals.remove_clone(project_uid)
 
 
 @shared_task

@@ -15,7 +15,7 @@ from django.utils import timezone
 from workspaces import access, activity, checkouts, events, nodes, plugins
 from workspaces.errors import Conflict, Refused
 from workspaces.git import commits
-from workspaces.models import Node, Task, Turn, User, Workspace
+from workspaces.models import Node, Session, Task, Turn, User, Workspace
 
 logger = logging.getLogger(__name__)
 
@@ -72,6 +72,25 @@ def request_push(task: Task, *, by: User) -> None:
     request(task)
 
 
+@transaction.atomic
+def clean_up(task: Task, *, by: User) -> None:
+    """Have the work saved and the worktree removed. An open task gets it back at next need."""
+    access.require_admin(by)
+    task.lock()
+    workspace = workspace_of(task)
+    # After a removal that failed half-way, files are left though the worktree is not ready.
+    if not (workspace and workspace.branch and (workspace.is_ready or workspace.error)):
+        raise Conflict("This task has no worktree to clean up.")
+    if not task.is_closed:
+        if _is_in_use(task):
+            raise Conflict("The agent is working on this task. Wait for it, or stop it first.")
+        if workspace.clean_up_wanted:
+            return  # A second request would look like a need, and bring the worktree back.
+        workspace.update(clean_up_wanted=True)
+        activity.record(task, by, "branch", "asked for its worktree to be cleaned up")
+    request(task)
+
+
 def tend(workspace_id: int) -> None:
     with nodes.lock(f"workspace-{workspace_id}"):
         workspace = Workspace.objects.select_related("task__project").get(pk=workspace_id)
@@ -84,14 +103,16 @@ def tend(workspace_id: int) -> None:
             if not task.is_closed or (workspace.is_ready and workspace.folder.exists()):
                 bring_up_to_date(workspace)
                 _push(workspace)
-            if task.is_closed:
+            # A turn that is claimed after this look waits for the lock, then makes it again.
+            if task.is_closed or (workspace.clean_up_wanted and not _is_in_use(task)):
                 checkouts.put_away(workspace)
         except Refused as refused:
             error = str(refused)
         except Exception:
             logger.exception("Could not tend workspace %s", workspace_id)
             error = "banto could not update the worktree. The server's log has the details."
-        workspace.update(tended=workspace.requested, error=error)
+        settled = {"clean_up_wanted": False} if workspace.clean_up_wanted else {}
+        workspace.update(tended=workspace.requested, error=error, **settled)
     events.publish(task, "task.changed")
 
 
@@ -111,6 +132,14 @@ def resend_lost_jobs() -> None:
         # A job that only waited for the lock would hold a thread for as long as a slow fetch.
         if nodes.is_free(f"workspace-{workspace.pk}"):
             nodes.enqueue("workspaces.jobs.tend", workspace.pk, node_id=workspace.node_id)
+
+
+def _is_in_use(task: Task) -> bool:
+    """An archived session's turn runs on for a moment, so both are asked."""
+    return (
+        task.sessions.filter(status__in=Session.BUSY).exists()
+        or Turn.objects.filter(session__task=task, ended_at=None).exists()
+    )
 
 
 def _push(workspace: Workspace) -> None:

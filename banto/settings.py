@@ -45,7 +45,7 @@ INSTALLED_APPS = [
     "tickets",
     "axes",
     "django_htmx",
-    "django.contrib.admin",
+    "banto.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",

@@ -11,7 +11,7 @@ urlpatterns = [
     path("manual/", manual.page, name="manual"),
     # Ending in .md lets the pages' relative links work here as they do in the repository.
     path("manual/<slug:name>.md", manual.page, name="manual"),
-    # Django's admin pages name no icon, so browsers ask here.
+    # For responses that name no icon, such as an image opened by itself.
     path("favicon.ico", views.icon),
     path("admin/", admin.site.urls),
     path("api/", api.urls),

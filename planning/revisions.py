@@ -1,5 +1,7 @@
 """A plan's history."""
 
+from datetime import timedelta
+
 from django.db import transaction
 
 from planning import plan_checks
@@ -9,6 +11,8 @@ from planning.text import checks, document
 from workspaces import activity, events
 from workspaces.errors import NotFound
 from workspaces.models import Turn, User
+
+ONE_SITTING = timedelta(minutes=10)
 
 
 def get(plan: Plan, number: int) -> Revision:
@@ -75,6 +79,7 @@ def _record(revision: Revision, previous: Revision | None) -> None:
         Revision.Source.PERSON: "edited the plan" if previous else "imported a plan",
     }
     text = texts.get(Revision.Source(revision.source))
-    if text and (previous is None or len(hands) > 1):
+    is_later = previous and revision.created_at - previous.created_at > ONE_SITTING
+    if text and (previous is None or previous.number == 1 or len(hands) > 1 or is_later):
         url = f"{revision.get_absolute_url()}{'?view=changes' if previous else ''}"
         activity.record(revision.plan.task, revision.author, "plan", text, url=url)

@@ -87,6 +87,10 @@ def is_developer(user: User, project: Project) -> bool:
     return user.is_superuser or project.memberships.filter(user=user, role=Role.DEVELOPER).exists()
 
 
+def rights_of(user: User, project: Project) -> tuple[bool, ...]:
+    return is_developer(user, project), user.can_run_commands, user.is_superuser
+
+
 def require_developer(user: User, project: Project) -> None:
     if not is_developer(user, project):
         raise Forbidden("Only this project's developers can do that. Ask an admin for the role.")

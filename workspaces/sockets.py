@@ -21,6 +21,8 @@ from workspaces.models import ApiToken, User
 class EventSocket(AsyncJsonWebsocketConsumer):
     user: User
     hears_own_news = False
+    # What decides the controls that the page shows.
+    rights: tuple[bool, ...] = ()
 
     def audience(self) -> list[str]:
         """The groups that `self.user` may listen to here. Raises `Refused`."""
@@ -46,8 +48,10 @@ class EventSocket(AsyncJsonWebsocketConsumer):
             await self.hint(message)
 
     async def recheck(self, message: dict[str, Any]) -> None:
+        rights = self.rights
         if await self.admit():
-            await self.personal({"event": {"type": "access.changed"}})
+            kind = "access.changed" if rights == self.rights else "role.changed"
+            await self.personal({"event": {"type": kind}})
 
     async def admit(self) -> bool:
         """Listen to exactly what the person may now hear, or close."""
@@ -85,6 +89,7 @@ class TaskSocket(EventSocket):
 
     def audience(self) -> list[str]:
         self.task = access.get_task(self.user, self.pk)
+        self.rights = access.rights_of(self.user, self.task.project)
         return [events.task_group(self.pk)]
 
     async def receive(self, text_data: str | None = None, *args: Any, **kwargs: Any) -> None:
@@ -103,7 +108,8 @@ class TaskSocket(EventSocket):
 
 class BoardSocket(EventSocket):
     def audience(self) -> list[str]:
-        return [events.project_group(access.get_project(self.user, self.pk).pk)]
+        self.rights = access.rights_of(self.user, access.get_project(self.user, self.pk))
+        return [events.project_group(self.pk)]
 
 
 class PersonSocket(EventSocket):

@@ -1,5 +1,6 @@
 """Every route, against the least role that may use it."""
 
+import io
 import re
 
 import pytest
@@ -11,7 +12,10 @@ from django.urls import URLResolver, get_resolver
 from banto.api import api as ninja
 from planning.models import Comment, Plan
 from tests.support.chat import Chat
+from tests.support.images import PNG
 from tests.support.reviews import Reader
+from workspaces import attachments, links
+from workspaces.models import User
 
 ROLES = ["outsider", "reviewer", "developer", "admin"]
 OPEN = {
@@ -19,6 +23,7 @@ OPEN = {
     "/diagram/",
     "/healthz",
     "/login/",
+    "/link/{token}",
     "/setup/{token}",
     "/hooks/pre-tool-use",
     "/hooks/user-prompt-submit",
@@ -26,10 +31,18 @@ OPEN = {
 ROUTES = {
     "outsider": """
         GET /  GET /manual/  GET /manual/security.md  POST /logout/
-        GET /api/projects  GET /api/tasks
+        GET /api/projects  GET /api/tasks  GET /search/  GET /api/search  GET /api/needs
+        GET /account/  POST /account/  POST /account/password/  POST /account/tokens/
+        POST /account/tokens/{token}/revoke/  GET /api/me  PATCH /api/me
+        GET /api/me/tokens  POST /api/me/tokens  DELETE /api/me/tokens/{token}
+        GET /inbox/  GET /inbox/count/  POST /inbox/read/  GET /api/inbox  POST /api/inbox/read
     """,
     "reviewer": """
         GET /projects/{project}/  GET /tasks/{task}/  GET /tasks/{task}/frame/
+        GET /tasks/{task}/activity/  GET /api/tasks/{task}/activity  GET /inbox/{item}/
+        GET /attachments/{image}  POST /api/projects/{project}/attachments
+        GET /api/projects/{project}/members  GET /plans/{plan}/quick-review/
+        POST /sessions/{session}/hand-over/  POST /api/sessions/{session}/hand-over
         GET /tasks/{task}/start/  GET /tasks/{task}/plan/  GET /tasks/{task}/plan/panel/
         GET /tasks/{task}/tickets/  GET /plans/{plan}/revisions/1/
         GET /plans/{plan}/tickets/{ticket}/
@@ -60,7 +73,8 @@ ROUTES = {
         GET /tasks/{task}/edit/  POST /tasks/{task}/edit/  POST /tasks/{task}/move/
         POST /tasks/{task}/delete/  POST /tasks/{task}/restore/  POST /tasks/{task}/push/
         POST /tasks/{task}/worktree/retry/  POST /tasks/{task}/start/
-        GET /tasks/{task}/plan/choices/
+        GET /tasks/{task}/plan/choices/  POST /projects/{project}/tasks/add/
+        POST /tasks/{task}/assign/  GET /api/tasks/{task}/finish-preview
         POST /sessions/{session}/stop/  POST /sessions/{session}/archive/
         POST /plans/{plan}/finalize/  POST /plans/{plan}/restore-file/
         POST /plans/{plan}/tickets/outline/  POST /plans/{plan}/tickets/add/
@@ -85,6 +99,14 @@ ROUTES = {
     "admin": """
         GET /projects/new/  POST /projects/new/  GET /projects/{project}/settings/
         POST /projects/{project}/settings/  POST /api/projects  PATCH /api/projects/{project}
+        GET /projects/{project}/members/  POST /projects/{project}/members/
+        POST /projects/{project}/members/{user}/remove/
+        POST /projects/{project}/members/{user}/reset/  POST /api/users/{person}/password-reset
+        POST /projects/{project}/members/invitations/
+        POST /projects/{project}/members/invitations/{link}/revoke/
+        POST /api/projects/{project}/members  DELETE /api/projects/{project}/members/{user}
+        GET /api/projects/{project}/invitations  POST /api/projects/{project}/invitations
+        DELETE /api/projects/{project}/invitations/{link}
     """,
 }
 TABLE = [
@@ -116,13 +138,16 @@ def test_the_table_has_every_route():
 
 
 @pytest.fixture
-def ids(api, task, final_plan):
+def ids(api, task, final_plan, admin, developer):
     chat = Chat(api, task.pk)
     chat.post("stop")
     ticket = api.post(f"/tasks/{task.pk}/tickets/outline")["items"][0]["id"]
     names = {"project": task.project_id, "task": task.pk, "plan": Plan.objects.get().pk}
     thread = Reader(api, task.pk).comment((1, 1))["id"]
     Reader(api, task.pk).submit("comment")
+    image = attachments.upload(task.project, by=admin, name="a.png", file=io.BytesIO(PNG))
+    link, _ = links.invite(task.project, by=admin, role="reviewer")
+    names |= {"image": image.uid, "link": link.pk, "user": developer.pk, "person": developer.pk}
     return names | {"session": chat.id, "ticket": ticket, "thread": thread}
 
 
@@ -131,17 +156,23 @@ def status_of(user, method, path, ids):
     body = {"title": "T", "text": "T", "content": "T", "repository": "/", "workflow": "plan"}
     body |= {"revision": 1, "projectId": ids["project"], "base": 1, "from": 1, "key": "k"}
     body |= {"body": "T", "verdict": "approve", "resolved": True, "usernames": []}
+    body |= {"name": "T", "username": "tomas", "role": "developer"}
     client = Client()
     is_json = path.startswith("/api") and method != "GET"
-    if path.endswith("/upload"):
+    if path.endswith(("/upload", "/attachments")):
         body, is_json = {"file": SimpleUploadedFile("plan.md", b"T")}, False
     with transaction.atomic():
         if user:
             client.force_login(user)
-        own = Comment.objects.create(thread_id=ids["thread"], author=user, body="T")
+        owner = user or User.objects.first()
+        own = {
+            "own": Comment.objects.create(thread_id=ids["thread"], author=user, body="T").pk,
+            "token": owner.api_tokens.create(name="T", digest="T").pk,
+            "item": owner.notifications.create(task_id=ids["task"], kind="task", url="/").pk,
+        }
         options = {"content_type": "application/json"} if is_json else {}
         body = {"from": 1} if method == "GET" else body
-        response = getattr(client, method.lower())(path.format(**ids, own=own.pk), body, **options)
+        response = getattr(client, method.lower())(path.format(**ids, **own), body, **options)
         transaction.set_rollback(True)
     return (
         "sign in" if response.get("Location", "").startswith("/login/?") else response.status_code
@@ -155,7 +186,7 @@ def test_each_role_gets_what_it_may_and_no_more(request, ids, role):
         status = status_of(user, method, path, ids)
         if ROLES.index(role) >= ROLES.index(needed):
             assert status in (200, 201, 202, 204, 302, 409, 422), (method, path)
-        elif role == "outsider" and ("{" in path or path == "/api/tasks"):
+        elif role == "outsider" and (re.search("{(?!person)", path) or path == "/api/tasks"):
             assert status == 404, (method, path)
         else:
             assert status == 403, (method, path)

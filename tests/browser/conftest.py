@@ -1,5 +1,6 @@
 """Chromium against a real `banto serve`. Any console error fails the test."""
 
+import json
 import os
 import shutil
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.sandbox import ROOT
 from tests.support.server import PASSWORD
 
 GET_CHROMIUM = (
@@ -94,3 +96,23 @@ def screenshot():
             page.emulate_media(color_scheme="light")
 
     return screenshot
+
+
+@pytest.fixture
+def world(server, api, repository):
+    """Fills the server with a lived-in project. Gives the addresses of its pages, by name."""
+    code = (
+        "import json; from tests.support.world import World; "
+        f"print(json.dumps(World(User.objects.get(), {str(repository)!r}).pages))"
+    )
+    made = server.command("shell", "-c", code, PYTHONPATH=str(ROOT))
+    assert made.returncode == 0, made.stderr
+    return {
+        name: server.url + path for name, path in json.loads(made.stdout.splitlines()[-1]).items()
+    }
+
+
+def visit(page, url):
+    page.goto(url)
+    page.wait_for_selector("body[data-connected]")
+    return page

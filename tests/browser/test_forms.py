@@ -48,6 +48,7 @@ def test_a_task_is_finished_deleted_and_restored_with_the_board_following(
     page.get_by_text("Details").click()
 
     page.get_by_label("Status").select_option("Done")
+    page.get_by_role("button", name="Move to Done").click()
     expect(page.get_by_text("Saved and removed")).to_be_visible()
     expect(board.get_by_role("region", name="Done").locator(".card")).to_have_count(1)
     page.get_by_label("Status").select_option("Planning")

@@ -4,10 +4,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import turns
+from tests.support import people, turns
 from tests.support.chat import Chat
 from tests.support.reviews import Reader
-from tests.support.server import PASSWORD
 from tests.support.turns import LIST_THREADS, edit_plan, reply_to
 from tests.support.waiting import until
 
@@ -23,12 +22,8 @@ def plan(api, task):
 
 
 @pytest.fixture
-def add_aiko(server, project):
-    code = (
-        f"Membership.objects.create(project_id={project['id']}, role='reviewer', "
-        f"user=User.objects.create_user('aiko', password={PASSWORD!r}))"
-    )
-    assert server.command("shell", "-c", code).returncode == 0
+def add_aiko(api, project):
+    people.invite(api, project["id"], "aiko", "reviewer")
 
 
 def open_plan(page, task, view="rendered"):

@@ -58,7 +58,8 @@ function connect(path, poller) {
   };
   socket.onmessage = ({ data }) => {
     const { type } = JSON.parse(data);
-    refresh(type === "access.changed" ? null : type);
+    if (type === "role.changed") location.reload();
+    else refresh(type === "access.changed" ? null : type);
   };
   socket.onclose = ({ code }) => {
     delete document.body.dataset.connected;

@@ -1,0 +1,86 @@
+"""Every socket, against the least role that may listen."""
+
+import json
+
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+from tests.support import people, repos
+from workspaces import sockets
+
+ROLES = ["anonymous", "outsider", "reviewer", "developer", "admin"]
+TABLE = {"/ws/me/": "outsider", "/ws/projects/1/": "reviewer", "/ws/tasks/1/": "reviewer"}
+
+
+@pytest.fixture
+def cast(served_api, repository, tmp_path):
+    api = served_api
+    for folder in (repository, repos.make(tmp_path / "other")):
+        api.post("/projects", {"repository": str(folder)})
+    api.post("/tasks", {"projectId": 1, "title": "Retry"})
+    return {
+        "outsider": people.invite(api, 2, "ravi", "developer"),
+        "reviewer": people.invite(api, 1, "aiko", "reviewer"),
+        "developer": people.invite(api, 1, "tomas", "developer"),
+        "admin": api,
+    }
+
+
+def listen(server, path, api=None):
+    headers = api.headers if api else {}
+    return connect(f"ws://127.0.0.1:{server.port}{path}", additional_headers=headers, proxy=None)
+
+
+def wait_for(socket, kind):
+    """The events before one of this kind."""
+    events = []
+    while (event := json.loads(socket.recv(30)))["type"] != kind:
+        events.append(event)
+    return [*events, event]
+
+
+def test_the_table_has_every_socket():
+    *routes, _the_rest = sockets.routes
+    assert all(any(route.pattern.match(path[1:]) for path in TABLE) for route in routes)
+
+
+def test_each_role_hears_what_it_may_and_no_more(server, cast):
+    for path, needed in TABLE.items():
+        for role in ROLES:
+            if ROLES.index(role) >= ROLES.index(needed):
+                with listen(server, path, cast[role]) as socket:
+                    assert socket.response.status_code == 101
+            else:
+                status = "401" if role == "anonymous" else "404"
+                with (
+                    pytest.raises(InvalidStatus, match=status),
+                    listen(server, path, cast.get(role)),
+                ):
+                    pass
+
+
+def test_an_open_socket_follows_its_persons_access(server, cast):
+    admin, aiko, tomas = cast["admin"], cast["reviewer"], cast["developer"]
+    with (
+        listen(server, "/ws/tasks/1/", aiko) as task,
+        listen(server, "/ws/projects/1/", aiko) as board,
+        listen(server, "/ws/me/", aiko) as own,
+        listen(server, "/ws/tasks/1/", tomas) as other,
+    ):
+        admin.delete(f"/projects/1/members/{aiko.get('/me')['id']}")
+        for socket in (task, board):
+            with pytest.raises(ConnectionClosed, match="4404"):
+                wait_for(socket, "nothing")
+        wait_for(own, "access.changed")
+        admin.post("/projects/2/members", {"username": "aiko", "role": "reviewer"})
+        wait_for(own, "access.changed")
+
+        admin.patch("/tasks/1", {"title": "Secret"})
+        new = admin.post("/tasks", {"projectId": 2, "title": "Hers"})
+        assert wait_for(own, "task.changed") == [{"type": "task.changed", "taskId": new["id"]}]
+
+        wait_for(other, "task.changed")
+        tomas.delete(f"/me/tokens/{tomas.get('/me/tokens')['items'][0]['id']}")
+        with pytest.raises(ConnectionClosed, match="4401"):
+            wait_for(other, "nothing")

@@ -9,6 +9,8 @@ from django.utils.safestring import mark_safe
 # In reading order. Any other page follows these.
 FIRST = [
     "getting-started",
+    "people",
+    "board",
     "planning",
     "review",
     "tickets",

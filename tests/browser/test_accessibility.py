@@ -29,7 +29,7 @@ def test_every_page_of_a_lived_in_project(world, page, screenshot):
     faults += faults_of(page, "full-dashboard-open", screenshot)
     page.keyboard.press("?")
     faults += faults_of(page, "full-shortcuts", screenshot)
-    assert faults == []
+    assert not faults, "\n".join(faults)
 
 
 def test_pages_with_nothing_on_them_yet(page, new_page, server, api, project, screenshot):
@@ -44,4 +44,4 @@ def test_pages_with_nothing_on_them_yet(page, new_page, server, api, project, sc
     for name, url in {"login": server.url, "invitation": invitation, "reset": reset}.items():
         stranger.goto(url)
         faults += faults_of(stranger, f"empty-{name}", screenshot)
-    assert faults == []
+    assert not faults, "\n".join(faults)

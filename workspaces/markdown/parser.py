@@ -100,6 +100,11 @@ def _table_close(renderer: Any, tokens: list[Token], index: int, *args: Any) -> 
     return "</table></div>\n"
 
 
+def _list_item_open(renderer: Any, tokens: list[Token], index: int, *args: Any) -> str:
+    html: str = type(renderer).list_item_open(renderer, tokens, index, *args)
+    return html.replace("<input ", '<input aria-label="Done" ')
+
+
 def _build() -> MarkdownIt:
     # linkify is off because it takes setup.py for an address.
     parser = MarkdownIt("gfm-like2", {"linkify": False, "maxNesting": 100})
@@ -107,6 +112,7 @@ def _build() -> MarkdownIt:
     parser.use(front_matter.plugin).use(raw_html.plugin).use(code.plugin)
     parser.use(links.plugin, heading_prefix=HEADING_PREFIX)
     parser.core.ruler.push("annotate", _annotate)
+    parser.add_render_rule("list_item_open", _list_item_open)
     parser.add_render_rule("table_open", _table_open)
     parser.add_render_rule("table_close", _table_close)
     return parser

@@ -9,7 +9,7 @@ from ninja.security import HttpBearer, SessionAuth
 
 from banto import search
 from planning.api import history, plans, reviews, threads
-from tickets import api as tickets
+from tickets.api import issues, tickets
 from workspaces.api import inbox, people, projects, sessions, tasks
 from workspaces.errors import Refused
 from workspaces.models import ApiToken, User
@@ -49,6 +49,7 @@ for module in (
     threads,
     reviews,
     tickets,
+    issues,
 ):
     api.add_router("", module.router)
 

@@ -15,6 +15,7 @@ FIRST = [
     "review",
     "tickets",
     "worktrees",
+    "admin",
     "configuration",
     "security",
 ]

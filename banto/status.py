@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from tickets.models import Publication
-from workspaces import disk, removals
+from workspaces import disk
 from workspaces.models import Node, Session, Turn, Workspace
 from workspaces.views.http import Request
 
@@ -56,7 +56,4 @@ def _nodes(running: QuerySet[Turn]) -> list[dict[str, Any]]:
         unmeasured=Count("workspaces", filter=in_place & Q(workspaces__measured_at=None)),
         disk_bytes=Sum("workspaces__disk_bytes", filter=in_place, default=0),
     )
-    return [
-        {"node": node, "is_up": removals.is_up(node), "agents": agents.get(node.pk, 0)}
-        for node in nodes
-    ]
+    return [{"node": node, "is_up": node.is_up, "agents": agents.get(node.pk, 0)} for node in nodes]

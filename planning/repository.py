@@ -27,8 +27,7 @@ def list_plans(task: Task, start_branch: str) -> list[str]:
     if workspace and workspace.is_ready:
         paths = [f"{folder}/{name}" for name in files.names(workspace.folder, folder)]
     else:
-        start = checkouts.fresh_start(project, start_branch, timeout=FETCH_SECONDS)
-        paths = repositories.files_in(project.git_dir, start.commit, folder)
+        paths = repositories.files_in(project.git_dir, _would_hold(task, start_branch), folder)
     usable = (path for path in paths if path.isprintable() and is_plan_path(path, project))
     return sorted(usable, reverse=True)
 
@@ -38,9 +37,10 @@ def read(task: Task, path: str) -> str:
     if workspace and workspace.is_ready:
         data, place = files.read(workspace.folder, path, limit=limits.PLAN), workspace.branch
     else:
-        start = checkouts.fresh_start(project, "", timeout=FETCH_SECONDS)
-        data = repositories.read_file(project.git_dir, start.commit, path, limit=limits.PLAN)
-        place = project.base_branch
+        data = repositories.read_file(
+            project.git_dir, _would_hold(task, ""), path, limit=limits.PLAN
+        )
+        place = workspace.branch if workspace and workspace.saved_ref else project.base_branch
     if data is None:
         raise Refused(
             f"There is no file {path} on {place}. Give its path from the repository's top."
@@ -57,9 +57,9 @@ def check(plan: Plan, *, fetch: bool) -> None:
         git_dir = checkouts.repository_of(project)
         base = checkouts.base_commit(project, fetch=fetch, timeout=FETCH_SECONDS)
         since = plan.base_commit or (workspace and workspace.start_commit) or base
-        own = workspace.branch if workspace and workspace.is_ready else since
+        own = (workspace.branch if workspace.is_ready else workspace.saved_ref) if workspace else ""
         existing = _endings(
-            repositories.all_files(git_dir, own) + repositories.all_files(git_dir, base)
+            repositories.all_files(git_dir, own or since) + repositories.all_files(git_dir, base)
         )
         existing |= {file.path for file in named if file.is_new}
         moved_on = _endings(repositories.changed_files(git_dir, since, base))
@@ -71,6 +71,14 @@ def check(plan: Plan, *, fetch: bool) -> None:
     plan.update(file_facts=facts)
     if is_news:
         events.publish(plan.task, "review.changed", board=False, planId=plan.pk)
+
+
+def _would_hold(task: Task, start_branch: str) -> str:
+    """The commit that the worktree would be made from: its saved work, or a fresh start."""
+    workspace = tending.workspace_of(task)
+    if workspace and workspace.saved_ref:
+        return workspace.saved_ref
+    return checkouts.fresh_start(task.project, start_branch, timeout=FETCH_SECONDS).commit
 
 
 def _endings(paths: list[str]) -> set[str]:

@@ -8,11 +8,14 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from planning.models import Plan
-from tickets import publishing
-from tickets.models import Publication, Ticket
+from tickets.models import Amendment, Issue, Publication, PullRequest, Ticket, Watch
+from tickets.preview import Preview
+from tickets.publishing import confirming
 from workspaces.admin.base import RowAdmin, actor
 from workspaces.errors import Conflict
 from workspaces.models import User
+
+State = Ticket.State
 
 
 @admin.action(description="Retry publishing")
@@ -28,25 +31,61 @@ def _retry(plan: Plan, by: User) -> None:
     plan.lock()
     if plan.publications.filter(finished_at=None).exists():
         raise Conflict("Its plan is still being published.")
-    due = publishing.due_tickets(plan) if plan.final_id else []
+    due = Preview(plan).due if plan.final_id else []
     if not due:
         raise Conflict("Its plan has no tickets left to publish.")
-    if any(not one.publication or one.publication.revision_id != plan.final_id for one in due):
-        raise Conflict("Its plan has tickets that nobody has confirmed. Publish from the task.")
-    publishing.confirm(plan, by=by)
+    failed = [row.ticket for row in due if row.ticket.state in (State.FAILED, State.UNKNOWN)]
+    confirmed = [
+        one.pk for one in failed if one.publication and one.publication.revision_id == plan.final_id
+    ]
+    if not confirmed:
+        raise Conflict(
+            "Its plan has only tickets that nobody has confirmed. Publish from the task."
+        )
+    confirming.confirm(plan, by=by, only=confirmed)
 
 
 @admin.register(Publication)
 class PublicationAdmin(RowAdmin):
-    list_display = ["plan", "repository", "confirmed_by", "finished_at", "error"]
+    list_display = ["plan", "target", "confirmed_by", "finished_at", "error"]
     list_filter = [("finished_at", admin.EmptyFieldListFilter), "plan__task__project"]
-    search_fields = ["plan__title", "repository", "error"]
+    search_fields = ["plan__title", "target", "error"]
     actions = [retry_publishing]
 
 
 @admin.register(Ticket)
 class TicketAdmin(RowAdmin):
-    list_display = ["plan", "state", "number", "problem"]
-    list_filter = ["state", "included", "plan__task__project"]
+    list_display = ["plan", "state", "issue", "problem"]
+    list_filter = ["state", "included", "is_parent", "plan__task__project"]
     search_fields = ["title", "plan__title", "problem"]
+    heavy = ["sent"]
     actions = [retry_publishing]
+
+
+@admin.register(Issue)
+class IssueAdmin(RowAdmin):
+    list_display = ["title", "card", "is_open", "updated_at"]
+    list_filter = ["is_open", "tracker", "project"]
+    search_fields = ["title", "target", "url"]
+    heavy = ["body", "own_texts"]
+
+
+@admin.register(Watch)
+class WatchAdmin(RowAdmin):
+    list_display = ["project", "checked_at", "error"]
+    list_filter = ["tracker", "project"]
+    search_fields = ["target", "error"]
+
+
+@admin.register(PullRequest)
+class PullRequestAdmin(RowAdmin):
+    list_display = ["task", "is_plan_only"]
+    list_filter = ["is_plan_only", "task__project"]
+    search_fields = ["url", "task__title"]
+
+
+@admin.register(Amendment)
+class AmendmentAdmin(RowAdmin):
+    list_display = ["card", "revision", "seen_by", "created_at"]
+    list_filter = ["created_at", "card__project"]
+    search_fields = ["patch", "card__title"]

@@ -1,84 +1,110 @@
 """The text of an issue. It must make sense to someone who has not read the plan."""
 
-import re
+from planning.text.labels import split_heading
+from tickets.preview import Row
+from tickets.text import excerpts, issue_text
+from tickets.text.listed import link_text
+from tickets.trackers.github import pulls
+from workspaces import nodes
 
-from planning.models import Revision
-from planning.text import document, outline
-from tickets import proposals
-from tickets.listed import link_text
-from tickets.models import Ticket
-from workspaces import markdown, nodes
-
-LONGEST_BODY = 65_536  # GitHub's limit
-LONGEST_CONTEXT = 4000
-CUT = "*This is cut short. The plan has the rest.*"
-OVERVIEW = re.compile(r"overview|goal|summary|context|background", re.IGNORECASE)
-
-
-def body_of(ticket: Ticket, revision: Revision) -> str:
-    ending = f"---\n\n{_origin(ticket, revision)}\n\n{ticket.marker}\n"
-    context = "\n\n".join(filter(None, [_mentions(ticket, revision), _context(ticket, revision)]))
-    room = LONGEST_BODY - len(ending) - len(context) - 4
-    return "\n\n".join(filter(None, [_fit(work_of(ticket, revision), room), context, ending]))
+LONGEST_PASSAGE = 4000
+HEADINGS = {
+    "criteria": "Acceptance criteria from the plan",
+    "decisions": "Decisions",
+    "notes": "Notes from those who approved the plan",
+    "context": "Context",
+}
 
 
-def shown_body(ticket: Ticket) -> str:
-    """What was sent or, until then, what would be."""
-    return (
-        ticket.sent_body if ticket.is_published else body_of(ticket, proposals.basis(ticket.plan))
-    )
+def title_of(row: Row) -> str:
+    quiet = issue_text.quiet(row.ticket.title)[0]
+    return quiet[:256].strip()
 
 
-def work_of(ticket: Ticket, revision: Revision) -> str:
-    section = proposals.section_of(ticket, revision)
-    quoted = section.text(revision.content) if section else ""
-    return "\n\n".join(filter(None, [ticket.description.strip(), quoted]))
+def body_of(row: Row) -> str:
+    rest = _rest(row)
+    work = issue_text.fit(issue_text.quiet(row.texts["work"])[0], _room(row, rest))
+    return f"{work}\n\n{rest}".lstrip("\n")
 
 
-def _mentions(ticket: Ticket, revision: Revision) -> str:
-    """What "Phase 1" means, for a reader who has only this issue."""
-    work, lines = work_of(ticket, revision), []
-    for other in ticket.plan.tickets.exclude(section=ticket.section):
-        label = outline.split_heading(other.section)[0]
-        if label[:1].isalpha() and re.search(rf"\b{re.escape(label)}\b(?![.-]\d)", work):
-            issue = f" (#{other.number})" if other.is_published and other.repository else ""
-            lines.append(f"- {label}: {link_text(other.title)}{issue}")
-    return "\n".join(["Mentioned above:", "", *lines[:20]]) if lines else ""
+def shown_body(row: Row) -> str:
+    """What would be sent or, with nothing to send, what the issue holds."""
+    issue = row.ticket.known_issue
+    return issue.body if issue and row.action in ("unchanged", "dropped") else body_of(row)
 
 
-def _context(ticket: Ticket, revision: Revision) -> str:
-    """The plan's overview, or else whatever stands between its title and its first section."""
-    content, own = revision.content, proposals.section_of(ticket, revision)
-    headings = document.sections(content)
-    overview = next((s for s in headings if s.level > 1 and OVERVIEW.match(s.title)), None)
-    lines = markdown.lines_of(content)
-    if overview and own and (overview == own or overview.contains(own)):
-        lines = []
-    elif overview:
-        lines = lines[overview.start : overview.end]
-    else:
-        has_opening = len(headings) > 1 and headings[0].level == 1
-        lines = lines[headings[0].start : headings[1].start - 1] if has_opening else []
-    text = "\n".join(lines).strip()
-    return f"## Context\n\n{_fit(text, LONGEST_CONTEXT)}" if text else ""
+def card_text(texts: dict[str, str]) -> str:
+    """A card leaves out the rest, since the plan is one click away."""
+    return issue_text.fit(_join(texts["work"], _passage("criteria", texts["criteria"])), 16_000)
 
 
-def _origin(ticket: Ticket, revision: Revision) -> str:
-    plan, section = ticket.plan, proposals.section_of(ticket, revision)
+def warnings(row: Row) -> list[str]:
+    if not (row.preview.tracker.keeps_issues and row.action in ("create", "update")):
+        return []
+    said, longest = [], row.preview.tracker.longest_body
+    size = issue_text.size(row.texts["work"])
+    if size > longest / 2 and size > _room(row, _rest(row)):
+        said.append(f"This is cut short, since an issue takes at most {longest:,} characters.")
+    if row.mentions:
+        said.append(f"It mentions {', '.join(row.mentions[:5])}. Nobody will be notified by that.")
+    return said
+
+
+def _room(row: Row, rest: str) -> int:
+    return row.preview.tracker.longest_body - issue_text.size(rest) - 2
+
+
+def _rest(row: Row) -> str:
+    passages = [_passage(name, issue_text.quiet(row.texts[name])[0]) for name in HEADINGS]
+    return _join(_relations(row), *passages, "---", _origin(row), row.ticket.marker) + "\n"
+
+
+def _passage(name: str, text: str) -> str:
+    return f"## {HEADINGS[name]}\n\n{issue_text.fit(text, LONGEST_PASSAGE)}" if text else ""
+
+
+def _relations(row: Row) -> str:
+    """Always in words too, for a tracker that has no such links, and to say what "Phase 1" is."""
+    preview, parent = row.preview, row.preview.parent
+    if row is parent:
+        members = [one for one in preview.rows if one.belongs]
+        return _join("## Tickets", "\n".join(f"- {_name(one, row)}" for one in members))
+    named = excerpts.of(row.revision.content).named_in(row.texts["work"])
+    others = [
+        one for one in preview.rows if one.belongs and one is not row and one not in row.blockers
+    ]
+    mentioned = [one for one in others if set(one.parts) & set(named)]
+    lines = [f"- Blocked by {_name(one, row)}" for one in row.blockers[:50]]
+    lines += [f"- Mentioned above: {_name(one, row)}" for one in mentioned[:20]]
+    if parent and parent.exists:
+        lines.append(f"- Part of {_name(parent, row)}")
+    return _join("## Related", "\n".join(lines)) if lines else ""
+
+
+def _name(other: Row, seen_from: Row) -> str:
+    issue, own = other.ticket.known_issue, seen_from.ticket.issue
+    here = own.target if own else seen_from.preview.target
+    number = f"{'' if issue.target == here else issue.target}#{issue.number} " if issue else ""
+    labels = ", ".join(filter(None, (split_heading(part.title)[0] for part in other.parts)))
+    title = link_text(title_of(other)[:100])
+    return f"{number}{title}{f' ({labels})' if labels[:1].isalpha() else ''}"
+
+
+def _origin(row: Row) -> str:
+    preview, plan, revision = row.preview, row.preview.plan, row.revision
     url = nodes.public_url(revision.get_absolute_url())
-    if section:
-        url += f"?view=rendered#{section.anchor}"
-    origin = f"From the plan [{link_text(plan.title)}]({url}), revision {revision.number}"
-    if plan.in_worktree and plan.path:
+    if row.parts:
+        url += f"?view=rendered#{row.parts[0].anchor}"
+    title = link_text(issue_text.quiet(plan.title)[0])
+    origin = f"From the plan [{title}]({url}), revision {revision.number}"
+    commit, repository = preview.commit, preview.project.code_repository
+    if commit and repository and commit.is_pushed:
+        lines = f"?plain=1#L{row.parts[0].start}-L{row.parts[0].end}" if row.parts else ""
+        origin += f": [`{plan.path}`]({pulls.file_url(repository, commit.sha, plan.path)}{lines})"
+    elif plan.in_worktree and plan.path:
         origin += f": `{plan.path}` on branch `{plan.task.workspace.branch}`"
     return f"{origin}."
 
 
-def _fit(text: str, room: int) -> str:
-    """Cut between blocks, so that no code fence is left open."""
-    if len(text) <= room:
-        return text
-    kept = text[: room - len(CUT) - 2]
-    starts = [token.map[0] for token in markdown.blocks(kept) if token.map and token.level <= 1]
-    whole_lines = markdown.lines_of(kept)[: max(starts, default=0)]
-    return "\n".join([*whole_lines, "", CUT]).lstrip()
+def _join(*blocks: str) -> str:
+    return "\n\n".join(filter(None, blocks))

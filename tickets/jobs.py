@@ -2,9 +2,16 @@
 
 from celery import shared_task
 
-from tickets import publishing
+from tickets import sync
+from tickets.models import Watch
+from tickets.publishing import job
 
 
 @shared_task
 def publish(publication_id: int) -> None:
-    publishing.publish(publication_id)
+    job.publish(publication_id)
+
+
+@shared_task
+def poll(watch_id: int) -> None:
+    sync.poll(Watch.objects.get(pk=watch_id))

@@ -1,211 +1,222 @@
-"""The preview of a plan's tickets. Nothing here reaches a tracker."""
+"""Filling the preview from the plan's outline or the agent's list, and keeping it up to date."""
 
-import hashlib
-import json
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
-
-from django.db import transaction
-from django.db.models import Max
+from itertools import product
+from typing import Any
 
 from planning.models import Plan, Revision
-from planning.text import outline
+from planning.text import dependencies, outline
 from planning.text.document import Section
-from planning.text.matching import TOP, match
-from tickets import listed
+from planning.text.labels import split_heading
+from tickets import amendments, anchoring, editing
 from tickets.models import Ticket
-from workspaces import access, events, limits
-from workspaces.errors import Conflict, Refused, TooLarge
+from tickets.text import graph, identity
+from tickets.text.excerpts import overlaps
+from workspaces import limits
+from workspaces.errors import Refused
 from workspaces.models import User
 
-LONGEST_TITLE = 256  # GitHub's limit
-
-Action = Literal["create", "update", "unchanged", "dropped"]
-
-
-@dataclass(frozen=True)
-class Proposal:
-    title: str
-    section: str = ""
-    section_twin: int = 0
-    description: str = ""
-    labels: Sequence[str] = ()
-    milestone: str = ""
+NO_UNITS = (
+    "No units of work were found in the plan. Pick the headings that should be tickets, give them "
+    "titles such as “## Phase 1: Title”, or add tickets one by one."
+)
 
 
-def basis(plan: Plan) -> Revision:
-    """The revision that tickets quote. banto's list of issues comes after it."""
-    return plan.final if plan.is_final and plan.final else plan.head
+def from_outline(plan: Plan, *, by: User, lines: Sequence[int] | None = None) -> None:
+    """Add a ticket for each unit of work, or each part at `lines`, that has none."""
+    with editing.changing(plan, by=by):
+        basis = anchoring.basis(plan)
+        if lines is None:
+            wanted = [unit.section for unit in outline.outline(basis.content)]
+        else:
+            wanted = editing.parts_at(basis, lines)
+        if not wanted:
+            raise Refused(NO_UNITS if lines is None else "Pick at least one heading.")
+        editing.require_room(len(wanted))
+        _bring_up_to(plan, basis, wanted)
 
 
-def section_of(ticket: Ticket, revision: Revision) -> Section | None:
-    """By its heading or, for an issue whose heading has been reworded, by the text under it."""
-    if not ticket.section:
-        return None
-    found = outline.find(revision.content, ticket.section, ticket.section_twin)
-    if found or ticket.publication is None or ticket.is_editable:
-        return found
-    earlier = ticket.publication.revision.content
-    if before := outline.find(earlier, ticket.section, ticket.section_twin):
-        matching = match(earlier, revision.content)
-        return matching.new.headings.get(matching.headings.get(before.start - 1, TOP))
-    return None
+def follow_final(plan: Plan) -> None:
+    """With the plan locked. A publication under way calls this again when it has finished."""
+    parent = plan.tickets.filter(is_parent=True).first()
+    is_busy = plan.publications.filter(finished_at=None).exists()
+    if parent and plan.final and parent.revision.number < plan.final.number and not is_busy:
+        earlier = set(identity.follow(parent.revision.content, plan.final.content).values())
+        units = [unit.section for unit in outline.outline(plan.final.content)]
+        room = limits.TICKETS_PER_PLAN - editing.work_tickets(plan).count()
+        _bring_up_to(plan, plan.final, [unit for unit in units if unit not in earlier], most=room)
+        editing.announce(plan)
 
 
-def action_of(ticket: Ticket, revision: Revision) -> Action:
-    if ticket.section and section_of(ticket, revision) is None:
-        return "dropped"
-    return "unchanged" if ticket.is_published else "create"
+def from_agent(plan: Plan, proposals: Sequence[dict[str, Any]]) -> None:
+    """Make the preview these tickets. What is published, and each field a person set, is kept."""
+    with editing.changing(plan, by=None):
+        editing.require_room(len(proposals))
+        parent, head = editing.parent_of(plan), plan.head
+        if anchoring.basis(plan) != plan.final:
+            parent.update(revision=head)
+        earlier = {one: anchoring.parts_in(head, one) for one in anchoring.load(plan)[1:]}
+        parts = [
+            [editing.part_named(head, one["section"])] if one.get("section") else []
+            for one in proposals
+        ]
+        tickets = _match(proposals, parts, earlier)
+        proposed = [
+            _take(ticket or Ticket(plan=plan, revision=head), proposal, found, head)
+            for ticket, proposal, found in zip(tickets, proposals, parts, strict=True)
+        ]
+        others = [one for one in earlier if one not in proposed]
+        kept = [one for one in others if one.edited or not one.is_only_proposed]
+        plan.tickets.filter(pk__in=[one.pk for one in others if one not in kept]).delete()
+        editing.put_in_order(proposed + kept)
+        _name_blockers(proposed, proposals, kept)
+        _state_blockers(plan, head)
 
 
-def version(plan: Plan) -> str:
-    """Changes whenever anything that a person confirms by publishing does."""
-    fields = ("pk", "title", "section", "description", "labels", "milestone", "included")
-    seen = [
-        basis(plan).pk,
-        plan.task.project.issue_repository,
-        list(plan.tickets.values_list(*fields, "section_twin")),
-    ]
-    return hashlib.sha256(json.dumps(seen).encode()).hexdigest()[:16]
-
-
-def from_outline(plan: Plan, *, by: User) -> None:
-    access.require_developer(by, plan.task.project)
-    content = basis(plan).content
-    units = outline.outline(content)
-    if not units:
-        raise Refused(
-            "No units of work were found in the plan. Give them headings such as "
-            "“## Phase 1: Title”, or add tickets one by one."
-        )
-    _require_room(len(units))
-    proposals = [
-        Proposal(
-            unit.title[:LONGEST_TITLE], unit.section.title, outline.twin_of(content, unit.section)
-        )
-        for unit in units
-    ]
-    replace(plan, proposals, only_add=True)
-
-
-@transaction.atomic
-def replace(plan: Plan, proposals: Sequence[Proposal], *, only_add: bool = False) -> None:
-    """Make the preview these tickets. What is an issue already, or a person's edit, is kept.
-
-    With `only_add`, so is every other ticket whose section is still in the plan.
-    """
-    _lock_idle(plan)
-    _require_room(len(proposals))
-    revision = basis(plan)
-    earlier = {ticket: section_of(ticket, revision) for ticket in plan.tickets.all()}
-    for position, proposal in enumerate(proposals):
-        ticket = _match(proposal, revision, earlier)
-        if ticket is None or (_is_replaceable(ticket) and not only_add):
-            ticket = ticket or Ticket(plan=plan)
-            _assign(ticket, revision, **vars(proposal))
-            listed.adopt(ticket, revision.content)
-        ticket.position = position
-        ticket.save()
-    for position, (ticket, section) in enumerate(earlier.items(), start=len(proposals)):
-        if _is_replaceable(ticket) and not (only_add and (section or not ticket.section)):
+def _bring_up_to(
+    plan: Plan, revision: Revision, wanted: Sequence[Section], *, most: int | None = None
+) -> None:
+    parent = editing.parent_of(plan)
+    placed: dict[Ticket, list[Section]] = {}
+    for ticket in anchoring.load(plan)[1:]:
+        parts = anchoring.parts_in(revision, ticket)
+        amendments.note(ticket, parent.revision, revision)
+        if parts and ticket.revision.number < revision.number:
+            _follow(ticket, parts, revision)
+        is_gone = ticket.lines and not parts and ticket.revision.number < revision.number
+        if is_gone and ticket.is_only_proposed and not ticket.edited:
             ticket.delete()
         else:
-            ticket.update(position=position)
-    _require_room(plan.tickets.count())
-    announce(plan)
+            placed[ticket] = parts
+    taken = [part for parts in placed.values() for part in parts]
+    order = list(placed)
+    for part in [one for one in wanted if not any(overlaps(one, other) for other in taken)][:most]:
+        ticket = Ticket(
+            plan=plan, revision=revision, lines=[part.start], title=_title(part), is_outlined=True
+        )
+        _leave_out_if_listed(ticket, revision)
+        ticket.save()
+        before = [
+            at for at, one in enumerate(order) if placed[one] and placed[one][0].start < part.start
+        ]
+        order.insert(max(before, default=-1) + 1, ticket)
+        placed[ticket] = [part]
+    if not any("position" in ticket.edited for ticket in order):
+        order.sort(key=lambda one: (not placed[one], placed[one][0].start if placed[one] else 0))
+    editing.put_in_order(order)
+    title = parent.title if "title" in parent.edited else plan.title[: editing.LONGEST_TITLE]
+    parent.update(revision=revision, title=title)
+    _state_blockers(plan, revision)
 
 
-@transaction.atomic
-def add(plan: Plan, proposal: Proposal, *, by: User) -> Ticket:
-    access.require_developer(by, plan.task.project)
-    _lock_idle(plan)
-    _require_room(plan.tickets.count() + 1)
-    last = plan.tickets.aggregate(last=Max("position", default=-1))["last"]
-    ticket = Ticket(plan=plan, position=last + 1, is_edited=True)
-    _assign(ticket, basis(plan), **vars(proposal))
-    ticket.save()
-    announce(plan)
-    return ticket
+def _follow(ticket: Ticket, parts: list[Section], revision: Revision) -> None:
+    """A title that was its heading's goes on being so."""
+    was = anchoring.parts_in(ticket.revision, ticket)
+    follows = (
+        len(was) == len(parts) and ticket.title == _title(was[0]) and "title" not in ticket.edited
+    )
+    title = _title(parts[0]) if follows else ticket.title
+    ticket.update(title=title, revision=revision, lines=[part.start for part in parts])
 
 
-@transaction.atomic
-def change(ticket: Ticket, *, by: User, included: bool | None = None, **fields: Any) -> None:
-    """Takes any of the fields of a `Proposal`."""
+def _title(part: Section) -> str:
+    return split_heading(part.title)[1][: editing.LONGEST_TITLE].strip() or "Untitled"
+
+
+def _leave_out_if_listed(ticket: Ticket, revision: Revision) -> None:
+    """A plan file that is continued in a new task has issues already. They stay the old task's."""
     plan = ticket.plan
-    access.require_developer(by, plan.task.project)
-    _lock_idle(plan)
-    ticket.refresh_from_db()
-    if not ticket.is_editable:
-        raise Conflict("This ticket has been sent to the tracker. Edit its issue there.")
-    _assign(ticket, basis(plan), **fields)
-    ticket.included = ticket.included if included is None else included
-    ticket.is_edited = True
-    ticket.save()
-    announce(plan)
-
-
-def announce(plan: Plan) -> None:
-    events.publish(plan.task, "tickets.changed", planId=plan.pk)
-
-
-def _is_replaceable(ticket: Ticket) -> bool:
-    return ticket.is_editable and not ticket.is_edited
+    same_file = Ticket.objects.filter(plan__task__project=plan.task.project, plan__path=plan.path)
+    earlier = same_file.exclude(plan=plan).exclude(card=None).filter(plan__in_worktree=True)
+    for other in earlier.select_related("issue", "card__project") if plan.path else ():
+        if {part.start for part in anchoring.parts_in(revision, other)} & set(ticket.lines):
+            ticket.included = False
+            ticket.problem = (
+                f"Left out, since {other.plan.task.key} published this as {other.reference}."
+            )
 
 
 def _match(
-    proposal: Proposal, revision: Revision, earlier: dict[Ticket, Section | None]
-) -> Ticket | None:
-    """Takes from `earlier` the ticket with the same title, or else with the same section."""
-    section = outline.find(revision.content, proposal.section, proposal.section_twin)
-    by_section = [ticket for ticket, found in earlier.items() if section and found == section]
-    by_title = [
-        ticket for ticket in earlier if ticket.title.casefold() == proposal.title.casefold()
-    ]
-    both = [ticket for ticket in by_section if ticket in by_title]
-    homeless = [ticket for ticket in by_title if earlier[ticket] is None or section is None]
-    ticket = next(iter(both + by_section + homeless), None)
-    if ticket:
-        del earlier[ticket]
+    proposals: Sequence[dict[str, Any]],
+    parts: list[list[Section]],
+    earlier: dict[Ticket, list[Section]],
+) -> list[Ticket | None]:
+    """By title and section, then by section, then by title where a section does not say no."""
+    found: list[Ticket | None] = [None] * len(proposals)
+    free = dict(earlier)
+    for needs_title, needs_part in ((True, True), (False, True), (True, False)):
+        for index, proposal in enumerate(proposals):
+            for ticket, own in free.items() if found[index] is None else ():
+                has_title = ticket.title.casefold() == proposal["title"].strip().casefold()
+                has_part = bool(set(own) & set(parts[index]))
+                fits = has_part if needs_part else not (own and parts[index])
+                if fits and (has_title or not needs_title):
+                    found[index] = ticket
+                    del free[ticket]
+                    break
+    return found
+
+
+def _take(ticket: Ticket, proposal: dict[str, Any], parts: list[Section], head: Revision) -> Ticket:
+    names = ("title", "description", "labels", "assignees", "milestone")
+    editing.assign(
+        ticket, **{n: proposal[n] for n in names if n in proposal and n not in ticket.edited}
+    )
+    if ticket.is_only_proposed and "lines" not in ticket.edited:
+        ticket.revision, ticket.lines = head, [part.start for part in parts]
+    if ticket.pk is None:
+        _leave_out_if_listed(ticket, head)
+    if "blocked_by" in proposal or ticket.pk is None:
+        ticket.is_outlined = "blocked_by" not in proposal
+    ticket.save()
     return ticket
 
 
-def _assign(
-    ticket: Ticket,
-    revision: Revision,
-    *,
-    title: str | None = None,
-    section: str | None = None,
-    section_twin: int = 0,
-    description: str | None = None,
-    labels: Sequence[str] | None = None,
-    milestone: str | None = None,
+def _name_blockers(
+    tickets: list[Ticket], proposals: Sequence[dict[str, Any]], kept: list[Ticket]
 ) -> None:
-    if title is not None:
-        ticket.title = limits.one_line(title, "A ticket's title", longest=LONGEST_TITLE)
-    if section is not None:
-        heading = section.lstrip("# ").strip()
-        found = outline.find(revision.content, heading, section_twin) if heading else None
-        if heading and found is None:
-            raise Refused(f"The plan has no heading “{heading[:200]}”. Use one as it is written.")
-        ticket.section, ticket.section_twin = found.title if found else "", section_twin
-    if description is not None:
-        ticket.description = limits.DESCRIPTION.check(description)
-    if labels is not None:
-        ticket.labels = limits.labels(labels)
-    if milestone is not None:
-        ticket.milestone = limits.one_line(milestone, "A milestone", longest=255, required=False)
+    by_title = {one.title.casefold(): one for one in kept}
+    by_title |= {one["title"].casefold(): t for one, t in zip(proposals, tickets, strict=True)}
+    named = {
+        ticket: proposal["blocked_by"]
+        for ticket, proposal in zip(tickets, proposals, strict=True)
+        if "blocked_by" in proposal and "blockers" not in ticket.edited
+    }
+    for ticket in tickets:
+        if ticket in named or (
+            ticket.is_outlined and ticket.is_only_proposed and "blockers" not in ticket.edited
+        ):
+            ticket.blockers.clear()
+    for ticket, titles in named.items():
+        if unknown := [title for title in titles if title.casefold() not in by_title]:
+            raise Refused(f"No ticket has the title “{unknown[0][:200]}”, so it can block nothing.")
+        editing.set_blockers(ticket, [by_title[title.casefold()] for title in titles])
 
 
-def _lock_idle(plan: Plan) -> None:
-    plan.lock()
-    if plan.publications.filter(finished_at=None).exists():
-        raise Conflict("These tickets are being published. Wait until that has finished.")
-
-
-def _require_room(count: int) -> None:
-    if count > limits.TICKETS_PER_PLAN:
-        raise TooLarge(
-            f"A plan can have at most {limits.TICKETS_PER_PLAN} tickets, and this would make "
-            f"{count}. Split the plan."
-        )
+def _state_blockers(plan: Plan, revision: Revision) -> None:
+    """As the plan words them. A loop is left open, and the plan's own checks point to it."""
+    parts = {one: anchoring.parts_in(revision, one) for one in anchoring.load(plan)[1:]}
+    may_follow = revision == anchoring.basis(plan)
+    following = [
+        one
+        for one in parts
+        if parts[one]
+        and one.is_outlined
+        and "blockers" not in one.edited
+        and (may_follow or one.is_only_proposed)
+    ]
+    waits = {one: [] if one in following else list(one.blockers.all()) for one in parts}
+    holders = {
+        unit: [
+            one for one, own in parts.items() if any(overlaps(unit.section, part) for part in own)
+        ]
+        for unit in outline.outline(revision.content)
+    }
+    for stated in dependencies.stated(revision.content):
+        for ticket, blocker in product(
+            holders[stated.unit], holders[stated.needed] if stated.needed else ()
+        ):
+            if ticket in following and not graph.waits_for(waits, blocker, ticket):
+                waits[ticket].append(blocker)
+    for ticket in following:
+        ticket.blockers.set(waits[ticket])

@@ -1,12 +1,26 @@
-from django.urls import path
+from django.urls import include, path
 
-from tickets import views
+from tickets.views import actions, issues, tab
+
+of_a_plan = [
+    path("outline/", actions.from_outline, name="tickets-outline"),
+    path("pick/", tab.pick, name="tickets-pick"),
+    path("add/", actions.add, name="tickets-add"),
+    path("publish/", actions.publish, name="tickets-publish"),
+    path("stop/", actions.stop, name="tickets-stop"),
+    path("export.<slug:kind>", tab.export, name="tickets-export"),
+    path("<int:ticket_id>/", tab.details, name="ticket-details"),
+    path("<int:ticket_id>/change/", actions.change, name="ticket-change"),
+    path("<int:ticket_id>/merge/", actions.merge, name="ticket-merge"),
+    path("<int:ticket_id>/resolve/", actions.resolve, name="ticket-resolve"),
+    path("<int:ticket_id>/close/", actions.close, name="ticket-close"),
+]
 
 urlpatterns = [
-    path("tasks/<int:pk>/tickets/", views.page, name="tickets"),
-    path("plans/<int:pk>/tickets/outline/", views.from_outline, name="tickets-outline"),
-    path("plans/<int:pk>/tickets/add/", views.add, name="tickets-add"),
-    path("plans/<int:pk>/tickets/publish/", views.publish, name="tickets-publish"),
-    path("plans/<int:pk>/tickets/<int:ticket_id>/", views.details, name="ticket-details"),
-    path("plans/<int:pk>/tickets/<int:ticket_id>/change/", views.change, name="ticket-change"),
+    path("tasks/<int:pk>/tickets/", tab.page, name="tickets"),
+    path("tasks/<int:pk>/amendments/seen/", actions.acknowledge, name="amendments-seen"),
+    path("plans/<int:pk>/tickets/", include(of_a_plan)),
+    path("projects/<int:pk>/issues/", issues.import_issues, name="issues-import"),
+    path("projects/<int:pk>/issues/sync/", issues.poll, name="issues-sync"),
+    path("projects/<int:pk>/tracker/check/", issues.check, name="tracker-check"),
 ]

@@ -87,8 +87,13 @@ def is_developer(user: User, project: Project) -> bool:
     return user.is_superuser or project.memberships.filter(user=user, role=Role.DEVELOPER).exists()
 
 
-def rights_of(user: User, project: Project) -> tuple[bool, ...]:
-    return is_developer(user, project), user.can_run_commands, user.is_superuser
+def rights_of(user: User) -> object:
+    """A value that changes whenever what this person may do does."""
+    return (
+        set(user.memberships.values_list("project", "role")),
+        user.may_run_commands,
+        user.is_superuser,
+    )
 
 
 def require_developer(user: User, project: Project) -> None:

@@ -1,5 +1,6 @@
 """A project's cards, in their columns, in a number of queries that does not grow with them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -114,4 +115,16 @@ def cards_for(tasks: list[Task]) -> list[Card]:
     for marks in plugins.card_marks:
         for task_id, mark in marks(tasks):
             cards[task_id].marks.append(mark)
+    waiting = [task for task in tasks if not task.is_closed]
+    blockers = Task.objects.filter(blocks__in=waiting, deleted_at=None).exclude(
+        status=Task.Status.DONE
+    )
+    keys: defaultdict[int, list[str]] = defaultdict(list)
+    for task_id, project_key, number in blockers.values_list("blocks", "project__key", "number"):
+        keys[task_id].append(f"{project_key}-{number}")
+    for task_id, names in keys.items():
+        more = f" +{len(names) - 1}" if len(names) > 1 else ""
+        cards[task_id].marks.append(
+            plugins.Mark("blocked", f"Blocked by {names[0]}{more}", "is-bad")
+        )
     return list(cards.values())

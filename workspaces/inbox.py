@@ -1,6 +1,7 @@
 """Telling people what concerns them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from django.conf import settings
@@ -86,6 +87,7 @@ def settle(subject: str) -> None:
 
 
 def _mentioned(task: Task, text: str) -> set[User]:
+    text = unicodedata.normalize("NFKC", text)  # An input method writes ＠.
     words = markdown.words_outside_code(text) if "@" in text else ""
     # Only ASCII goes on with a name or an address: Japanese has no spaces around either.
     pattern = r"(?<![a-z0-9_@/])@{}(?![.+@-]?[a-z0-9_])"

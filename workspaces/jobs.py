@@ -46,6 +46,20 @@ def remove_clone(project_uid: str) -> None:
     removals.remove_clone(project_uid)
 
 
+@shared_task(ignore_result=False, throws=(Refused,))
+def list_committed_files(workspace_id: int) -> list[str]:
+    """What the task's branch changes, against the base."""
+    workspace = Workspace.objects.get(pk=workspace_id)
+    project = workspace.task.project
+    base = checkouts.base_commit(project, fetch=False, timeout=30)
+    return list(filter(None, repositories.changed_files(project.git_dir, base, workspace.branch)))
+
+
+@shared_task(ignore_result=False, throws=(Refused,))
+def require_branch(project_id: int, name: str) -> None:
+    checkouts.fresh_start(Project.objects.get(pk=project_id), name, timeout=10)
+
+
 @shared_task
 def send_mail() -> None:
     mail.send_due()

@@ -7,11 +7,11 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, Protocol
 
 from django.db.models import QuerySet
 
-from workspaces.models import Task, User, Workspace
+from workspaces.models import Task, Turn, User, Workspace
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,13 @@ class Need:
     card_state: Mark | None = None
 
 
-# What a project can publish tickets to, as key and name.
-trackers: dict[str, str] = {}
+class TrackerChoice(Protocol):
+    name: str
+    target_label: str
+
+
+# What a project can publish tickets to, by key.
+trackers: dict[str, TrackerChoice] = {}
 task_tabs: list[Callable[[Task], Tab | None]] = []
 # Sections of the info panel, as a template and what it needs.
 task_panels: list[Callable[[Task, User], tuple[str, dict[str, Any]] | None]] = []
@@ -80,6 +85,8 @@ card_marks: list[Callable[[Sequence[Task]], Iterable[tuple[int, Mark]]]] = []
 
 # Given a person and the open tasks to look in.
 needs: list[Callable[[User, QuerySet[Task]], Iterable[Need]]] = []
+# What to tell the agent before a turn's messages. The flag says that it remembers nothing.
+turn_notes: list[Callable[[Turn, bool], list[str]]] = []
 # Run on the task's node, under its lock, with the worktree in place: whenever rows have asked
 # for it, before each turn, and before the worktree is put away.
 workspace_steps: list[Callable[[Workspace], None]] = []

@@ -45,6 +45,14 @@ def create_project(
 def update_project(project: Project, *, by: User, **changes: Any) -> None:
     """Takes any of the names that `_assign` knows."""
     access.require_admin(by)
+    base_branch, fields = project.base_branch, try_out(project, **changes)
+    if project.base_branch != base_branch:
+        nodes.ask(project.node, "workspaces.jobs.require_branch", project.pk, project.base_branch)
+    project.save(update_fields=fields)
+
+
+def try_out(project: Project, **changes: Any) -> list[str]:
+    """Check and set the changes, without saving them. Returns the fields that they touch."""
     had_repository, tracker = bool(project.github_repository), project.tracker
     fields = _assign(project, **changes)
     # Naming a repository, or taking it away, is a choice of tracker unless one was made too.
@@ -52,7 +60,7 @@ def update_project(project: Project, *, by: User, **changes: Any) -> None:
         _follow_repository(project)
     if project.tracker == GITHUB_TRACKER and not project.github_repository:
         raise Refused("Name the GitHub repository that issues go to, or choose another tracker.")
-    project.save(update_fields=[*fields, "tracker"])
+    return [*fields, "tracker"]
 
 
 def _follow_repository(project: Project) -> None:
@@ -71,7 +79,8 @@ def _inspect(project: Project) -> None:
     )
     origin = repositories.origin_url(project.git_dir)
     project.has_remote = bool(origin)
-    project.github_repository = project.github_repository or _github_name(origin)
+    project.origin_repository = _github_name(origin)
+    project.github_repository = project.github_repository or project.origin_repository
     _follow_repository(project)
 
 
@@ -87,6 +96,9 @@ def _assign(project: Project, **changes: Any) -> list[str]:
         "plan_instructions": lambda value: limits.DESCRIPTION.check(value).strip(),
         "spending_cap": _clean_cap,
         "tracker": _clean_tracker,
+        "tracker_target": lambda value: limits.one_line(
+            value, "The target", longest=200, required=False
+        ),
         "github_repository": _clean_github_repository,
         "token": _encrypt_token,
         "required_approvals": _clean_approvals,

@@ -3,12 +3,10 @@
 import shutil
 
 from django.db import transaction
-from django.utils import timezone
 
 from workspaces import access, nodes
 from workspaces.errors import Conflict
 from workspaces.models import Node, Project, Task, User, Workspace
-from workspaces.models.nodes import SILENCE
 
 
 def check_project(project: Project) -> None:
@@ -42,14 +40,10 @@ def remove_clone(project_uid: str) -> None:
         shutil.rmtree(Project(uid=project_uid, is_clone=True).git_dir, ignore_errors=True)
 
 
-def is_up(node: Node) -> bool:
-    return node.seen_at is not None and node.seen_at > timezone.now() - SILENCE
-
-
 def check_node(node: Node) -> None:
     if node.projects.exists() or node.workspaces.exists():
         raise Conflict("This node holds projects or worktrees, which would be stranded.")
-    if node.is_here or is_up(node):
+    if node.is_here or node.is_up:
         raise Conflict("This node is running. Stop it first.")
 
 

@@ -40,7 +40,7 @@ def teach_sqlite(connection: BaseDatabaseWrapper, **signal_arguments: Any) -> No
 def terms_of(query: str) -> list[str]:
     """Words, and phrases in double quotes. A match must have them all."""
     text = fold(limits.one_line(query, "A search", longest=200, required=False))
-    found = (phrase or word for phrase, word in re.findall(r'"([^"]+)"|(\S+)', text))
+    found = (phrase or word for phrase, word in re.findall(r'["“「]([^"”」]+)["”」]|(\S+)', text))
     return list(dict.fromkeys(found))[:MOST_TERMS]
 
 

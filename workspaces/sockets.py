@@ -22,7 +22,7 @@ class EventSocket(AsyncJsonWebsocketConsumer):
     user: User
     hears_own_news = False
     # What decides the controls that the page shows.
-    rights: tuple[bool, ...] = ()
+    rights: object = None
 
     def audience(self) -> list[str]:
         """The groups that `self.user` may listen to here. Raises `Refused`."""
@@ -78,7 +78,7 @@ class EventSocket(AsyncJsonWebsocketConsumer):
             user, self.hears_own_news = _signed_in(headers.get("cookie", "")), True
         if user is None:
             raise NotSignedIn
-        self.user = user
+        self.user, self.rights = user, access.rights_of(user)
         return [events.person_group(user.pk), *self.audience()]
 
 
@@ -89,7 +89,6 @@ class TaskSocket(EventSocket):
 
     def audience(self) -> list[str]:
         self.task = access.get_task(self.user, self.pk)
-        self.rights = access.rights_of(self.user, self.task.project)
         return [events.task_group(self.pk)]
 
     async def receive(self, text_data: str | None = None, *args: Any, **kwargs: Any) -> None:
@@ -108,8 +107,7 @@ class TaskSocket(EventSocket):
 
 class BoardSocket(EventSocket):
     def audience(self) -> list[str]:
-        self.rights = access.rights_of(self.user, access.get_project(self.user, self.pk))
-        return [events.project_group(self.pk)]
+        return [events.project_group(access.get_project(self.user, self.pk).pk)]
 
 
 class PersonSocket(EventSocket):

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from workspaces import access, activity, events, inbox, limits, ordering, tending
@@ -154,7 +154,44 @@ def _follow_up(task: Task, *, was_closed: bool) -> None:
         sessions.archive_open_session(task)
     if task.is_closed != was_closed:
         tending.request(task)
+        _tell_relatives(task)
     events.publish(task, "task.changed")
+
+
+def open_blockers(task: Task) -> QuerySet[Task]:
+    return _still_open(task.blockers.all())
+
+
+def _still_open(tasks: QuerySet[Task]) -> QuerySet[Task]:
+    return tasks.filter(deleted_at=None).exclude(status=Task.Status.DONE).select_related("project")
+
+
+def _tell_relatives(task: Task) -> None:
+    """A card that closes may free those that it blocked, or complete its parent."""
+    for waiting in _still_open(task.blocks.all()):
+        events.publish(waiting, "task.changed")
+        if task.is_closed and not open_blockers(waiting).exists():
+            text = f"{task.key} no longer blocks it"
+            activity.record(waiting, None, "ready", text)
+            inbox.notify(
+                waiting,
+                [waiting.assignee],
+                inbox.Kind.TASK,
+                f"{waiting.key} can be started",
+                excerpt=text,
+            )
+    if parent := task.parent:
+        events.publish(parent, "task.changed")
+        if (
+            task.is_closed
+            and not parent.is_closed
+            and not _still_open(parent.children.all()).exists()
+        ):
+            title, people = (
+                f"Every ticket of {parent.key} is done",
+                [parent.assignee or parent.created_by],
+            )
+            inbox.notify(parent, people, inbox.Kind.TASK, title, subject=f"complete:{parent.pk}")
 
 
 def _reword(task: Task, by: User, title: str | None, description: str | None) -> None:

@@ -72,7 +72,7 @@ def show_signoff(plan: Plan) -> SignoffOut:
         owner=plan.owner.username,
         reviewers=[StandingOut(username=one.person.username, state=one.state) for one in standings],
         missing=signoff.obstacles(plan),
-        approval_notes=[NoteOut(author=author.username, text=text) for author, text in notes],
+        approval_notes=[NoteOut(author=one.author.username, text=one.text) for one in notes],
     )
 
 

@@ -49,7 +49,7 @@ def finalized(plan: Plan, *, by: User) -> None:
 
 def mentioned_in(comment: Comment, *, earlier: str = "") -> set[User]:
     thread = comment.thread
-    if comment.author is None or "@" not in comment.body:
+    if comment.author is None:
         return set()
     return inbox.notify_mentioned(
         thread.plan.task,

@@ -22,6 +22,15 @@ class Standing:
     state: str
 
 
+@dataclass(frozen=True)
+class Note:
+    """`quote` is the lines that it is about, if it is not about the whole plan."""
+
+    author: User
+    text: str
+    quote: str = ""
+
+
 def standings(plan: Plan) -> list[Standing]:
     return standings_of([plan])[plan.pk]
 
@@ -98,15 +107,17 @@ def request_reviews(plan: Plan, *, by: User, usernames: Sequence[str]) -> None:
     review_changed(plan, requested=True)
 
 
-def approval_notes(plan: Plan) -> list[tuple[User, str]]:
+def approval_notes(plan: Plan) -> list[Note]:
     """What approvers said, for whoever carries the plan out: their notes and open comments."""
     still_open = Comment.objects.filter(thread__resolved_by=None).select_related("thread")
     approvals = plan.reviews.filter(verdict=Verdict.APPROVE).select_related("author")
     objectors = [one.person for one in standings(plan) if one.state == Verdict.REQUEST_CHANGES]
     approvals, notes = approvals.exclude(author__in=objectors), []
     for review in approvals.prefetch_related(Prefetch("comments", still_open)):
-        texts = [review.body, *map(_with_quote, review.comments.all())]
-        notes += [(review.author, text) for text in texts if text]
+        notes += [Note(review.author, review.body)] if review.body else []
+        notes += [
+            Note(review.author, _with_quote(one), one.thread.quote) for one in review.comments.all()
+        ]
     return notes
 
 

@@ -1,5 +1,7 @@
 """Submitting a review, and finalizing a plan."""
 
+from collections.abc import Callable
+
 from django.db import transaction
 
 from planning import plan_files, plans, revisions
@@ -12,6 +14,8 @@ from workspaces.models import Session, Task, User
 Verdict = Review.Verdict
 
 BEFORE_READY = (Task.Status.BACKLOG, Task.Status.PLANNING, Task.Status.REVIEW)
+# Called with each plan that becomes final, in that transaction. Upper apps add to it.
+on_final: list[Callable[[Plan], None]] = []
 
 
 def submit(plan: Plan, *, by: User, verdict: str, revision: int, body: str = "") -> Review:
@@ -84,4 +88,6 @@ def _make_final(plan: Plan, by: User) -> None:
     plans.commit_latest(plan, by=by, subject="Plan")
     news.finalized(plan, by=by)
     tasks.advance(plan.task, Task.Status.READY, only_from=BEFORE_READY, because="the plan is final")
+    for follow_up in on_final:
+        follow_up(plan)
     revisions.announce(plan)

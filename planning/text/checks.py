@@ -1,21 +1,20 @@
 """What can be found wrong with a plan from its text alone, and the files that it names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 
+from planning.text import dependencies
 from planning.text.document import prose_lines, sections
-from planning.text.outline import Unit, outline, split_heading
+from planning.text.labels import split_heading
+from planning.text.outline import Unit, outline
 
 CRITERIA = re.compile(
     r"acceptance|success criteria|done when|definition of done|verification"
     r"|受け?入れ?|完了条件|验收",
     re.IGNORECASE,
-)
-DEPENDS = re.compile(
-    r"\b(?:depends on|dependencies|blocked by)\b[*_: ]*(?P<rest>.*)", re.IGNORECASE
 )
 OPEN_QUESTIONS = re.compile(r"(open|unresolved|outstanding) (questions|issues)", re.IGNORECASE)
 SETTLED = re.compile(r"\W*(none|no open|no remaining|n/a)\b|.*\[[xX]\]|\W*~~", re.IGNORECASE)
@@ -55,7 +54,7 @@ class NamedFile:
 @lru_cache(maxsize=16)
 def findings(content: str) -> tuple[Finding, ...]:
     lines, phases = prose_lines(content), outline(content)
-    found = [*_criteria(lines, phases), *_dependencies(lines, phases), *_questions(content, lines)]
+    found = [*_criteria(lines, phases), *_dependencies(content), *_questions(content, lines)]
     return tuple(found)
 
 
@@ -82,7 +81,7 @@ def named_files(content: str) -> tuple[NamedFile, ...]:
     return tuple(found)
 
 
-def _criteria(lines: list[str], phases: list[Unit]) -> Iterator[Finding]:
+def _criteria(lines: list[str], phases: Sequence[Unit]) -> Iterator[Finding]:
     for phase in phases:
         if not any(map(CRITERIA.search, lines[phase.section.start : phase.section.end])):
             yield Finding(
@@ -90,37 +89,20 @@ def _criteria(lines: list[str], phases: list[Unit]) -> Iterator[Finding]:
             )
 
 
-def _dependencies(lines: list[str], phases: list[Unit]) -> Iterator[Finding]:
-    by_number = {_number(phase): phase for phase in phases}
-    needs: dict[str, dict[str, int]] = {}
-    for phase in phases:
-        for line, wanted in _stated_dependencies(lines, phase):
-            if wanted in by_number:
-                needs.setdefault(_number(phase), {})[wanted] = line
-            elif re.split(r"[.-]", wanted)[0] not in by_number:
-                text = f"{_label(phase)} depends on {wanted}, but the plan has no such phase."
-                yield Finding(line, "dependency", text)
+def _dependencies(content: str) -> Iterator[Finding]:
+    needs: dict[Unit, dict[Unit, int]] = {}
+    for one in dependencies.stated(content):
+        if one.needed:
+            needs.setdefault(one.unit, {})[one.needed] = one.line
+        else:
+            text = f"{_label(one.unit)} depends on {one.number}, but the plan has no such phase."
+            yield Finding(one.line, "dependency", text)
     try:
         TopologicalSorter(needs).prepare()
     except CycleError as error:
         loop = error.args[1][::-1]
-        names = " → ".join(_label(by_number[number]) for number in loop[:12])
+        names = " → ".join(map(_label, loop[:12]))
         yield Finding(needs[loop[0]][loop[1]], "dependency", f"These wait for each other: {names}.")
-
-
-def _stated_dependencies(lines: list[str], phase: Unit) -> Iterator[tuple[int, str]]:
-    """Numbers after the plan's own keyword ("Phases 1 and 2"), on the line or in a list below."""
-    word = re.escape(re.sub(r"[\W\d]", "", _label(phase)) or "step")
-    mention = re.compile(rf"{word}s?\s*((?:\d+(?:\.\d+)*(?:, and |, | and | & |[–-])?)+)", re.I)
-    in_list = False
-    for number in range(phase.section.start + 1, phase.section.end + 1):
-        line = lines[number - 1]
-        if stated := DEPENDS.search(line):
-            line, in_list = stated["rest"], not stated["rest"].strip()
-        elif not (in_list := in_list and (not line.strip() or bool(ITEM.match(line.lstrip())))):
-            continue
-        for numbers in mention.findall(line):
-            yield from ((number, wanted) for wanted in re.findall(r"\d+(?:\.\d+)*", numbers))
 
 
 def _questions(content: str, lines: list[str]) -> Iterator[Finding]:
@@ -136,8 +118,3 @@ def _questions(content: str, lines: list[str]) -> Iterator[Finding]:
 def _label(phase: Unit) -> str:
     label = split_heading(phase.section.title)[0] or phase.section.title
     return f"Section {label}" if label[:1].isdigit() else label
-
-
-def _number(phase: Unit) -> str:
-    match = re.search(r"\d+(?:\.\d+)*", phase.section.title)
-    return match[0] if match else ""

@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from planning.text.document import sections
-from planning.text.outline import KEYWORD, split_heading
+from planning.text.labels import is_bare, split_heading
 from workspaces.markdown import lines_of
 
 TOP = -1  # stands for the start of the text, above every heading
@@ -48,10 +48,8 @@ class Side:
         )
 
     def title(self, line: int) -> str | None:
-        """None for a bare "Phase 2", which renumbering hands to another section."""
         title = self.headings[line].title
-        match = KEYWORD.fullmatch(title)
-        return None if match and not match["title"] else title
+        return None if is_bare(title) else title
 
     def unnumbered(self, line: int) -> str | None:
         title = self.title(line)

@@ -1,25 +1,44 @@
-"""Finding the units of work in a plan's headings."""
+"""Finding the units of work in a plan."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-from planning.text.document import Section, sections
+from planning.text.document import Section, prose_lines, sections
+from planning.text.labels import Label, label_of, split_heading
+from workspaces import markdown
 
-# A word, a number and a separator, in any language: "Phase 2:", "Task 3 -", "阶段 1：".
-KEYWORD = re.compile(
-    r"\W{0,4}(?P<word>[^\W\d]{1,20})\s?(?P<number>\d{1,3}(?:[.-]\d{1,3})*[a-z]?)"
-    r"\s*(?:\([^)]{0,40}\)\s*)?(?:[:：.)–—-]\s*|$)(?P<title>.*)"
-)
-NUMBERED = re.compile(r"(?P<number>\d{1,3}(?:\.\d{1,3})*)[.):：]?\s+(?P<title>.+)")
+# The level of a unit that is a list item or an element, and so lies below every heading.
+NO_HEADING = 7
 # Numbers also count things that are not work.
 NOT_WORK = {
     *("option", "alternative", "approach", "chapter", "section", "appendix", "story", "risk"),
     *("cause", "question", "decision", "example", "scenario", "finding", "figure", "table"),
+    *("requirement", "us", "fr", "nfr", "adr", "q", "problem", "goal", "case", "v", "version"),
+    *("案", "選択肢", "方案", "选项", "章", "原因", "リスク", "风险", "옵션"),
+    *("opción", "opção", "capítulo", "chapitre", "kapitel", "risiko", "variante", "вариант"),
 }
-WORK_HEADING = re.compile(r"implement|changes|tasks|steps|phases|work\b|plan$", re.IGNORECASE)
-CHECKBOX = re.compile(r"^\s*[-*+] \[[ xX]\]", re.MULTILINE)
+# What stands under such a heading is not to be done, however it is numbered.
+ELSEWHERE = re.compile(
+    r"\W*(?:(?:\w+ )?(?:alternatives?|options)(?: considered)?$|rejected|out of scope|non-?goals"
+    r"|appendix|root causes?|user stories|future work|(?:acceptance|success) criteria|代替案|却下)",
+    re.IGNORECASE,
+)
+STRUCK = re.compile(
+    r"^[#\s]*~~|[(\[–—-]\s*(?:rejected|dropped|cancell?ed|superseded|won.t do|却下)[)\]*\s]*$", re.I
+)
+WORK_HEADING = re.compile(r"implement|changes|tasks|steps|phases|work\b|plan$|実装|变更", re.I)
+CHECKBOX = re.compile(r"\s*[-*+] \[[ xX]\]")
+NUMBERED_BOX = re.compile(
+    r"[-*+] \[[ xX-]\]\*? +[*_]*(?P<box>T?\d{1,3})[.):]?[*_]* +(?P<title>.+)"
+    r"|(?P<item>\d{1,3})[.)] \[[ xX-]\] +(?P<words>.+)"
+)
+SUB_BOX = re.compile(r"[-*+] \[[ xX-]\]\*? +\d+\.\d")
+ELEMENT_NAME = re.compile(
+    r"""\A[^>]*\b(?:name|title)=["']([^"'>]+)|<(?:name|title)>\s*([^<]+)""", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -28,47 +47,68 @@ class Unit:
     section: Section
 
 
-def split_heading(heading: str) -> tuple[str, str]:
-    """("Phase 2", "Schedule retries") from "Phase 2: Schedule retries". The label may be empty."""
-    match = KEYWORD.fullmatch(heading) or NUMBERED.fullmatch(heading)
-    if match is None or not match["title"]:
-        return "", heading
-    return heading[: match.end("number")], match["title"]
+@lru_cache(maxsize=16)
+def outline(content: str) -> tuple[Unit, ...]:
+    """By the first shape that the plan has."""
+    lines = prose_lines(content)
+    aside = [one for one in sections(content) if _is_aside(one, lines)]
 
+    def kept(found: Sequence[Section]) -> list[Section]:
+        return [one for one in found if not any(s == one or s.contains(one) for s in aside)]
 
-def outline(content: str) -> list[Unit]:
-    everything = sections(content)
-    found = _by_keyword(everything) or _by_number(everything, content)
+    headings = kept(sections(content))
+    found = (
+        _by_keyword(headings)
+        or list(_elements(content, lines))
+        or _by_number(headings, lines)
+        or kept(_numbered_boxes(lines))
+    )
     outermost: list[Section] = []
     for section in found:
         if not outermost or not outermost[-1].contains(section):
             outermost.append(section)
-    return [Unit(split_heading(section.title)[1], section) for section in outermost]
+    return tuple(Unit(split_heading(section.title)[1], section) for section in outermost)
 
 
-def find(content: str, heading: str, twin: int = 0) -> Section | None:
-    """The section under this heading, even if it has been renumbered since."""
-    everything = sections(content)
-    if same := [section for section in everything if section.title == heading]:
-        return same[twin] if twin < len(same) else None
+@lru_cache(maxsize=16)
+def parts(content: str) -> dict[int, Section]:
+    """All that a ticket can quote, by first line: the sections, and units without a heading."""
+    found = {*sections(content), *(unit.section for unit in outline(content))}
+    return {part.start: part for part in sorted(found, key=lambda part: part.start)}
+
+
+def find(content: str, heading: str) -> list[Section]:
+    """The parts with this heading or, failing that, with it under another number or none."""
+    everything = parts(content).values()
     title = split_heading(heading)[1].casefold()
-    alike = [s for s in everything if split_heading(s.title)[1].casefold() == title]
-    return alike[0] if len(alike) == 1 else None
+    return [part for part in everything if part.title == heading] or [
+        part for part in everything if split_heading(part.title)[1].casefold() == title
+    ]
 
 
-def twin_of(content: str, section: Section) -> int:
-    return sum(s.title == section.title and s.start < section.start for s in sections(content))
+def _is_aside(section: Section, lines: list[str]) -> bool:
+    label = label_of(section.title)
+    if section.level == 1:
+        return False
+    if label and label.word:
+        return label.word in NOT_WORK - {"section", "chapter", "story", "us"} or bool(
+            STRUCK.search(lines[section.start - 1])
+        )
+    title = split_heading(section.title)[1]
+    return bool(ELSEWHERE.match(title) or STRUCK.search(lines[section.start - 1]))
 
 
-def _by_keyword(everything: Sequence[Section]) -> list[Section]:
+def _labels(headings: Sequence[Section]) -> dict[Section, Label]:
+    return {section: label for section in headings if (label := label_of(section.title))}
+
+
+def _by_keyword(headings: Sequence[Section]) -> list[Section]:
     """The headings that use the plan's outermost keyword, such as every "Phase N"."""
-    only_title = sum(section.level == 1 for section in everything) == 1
+    only_title = sum(section.level == 1 for section in headings) == 1
     words = {
-        section: match["word"].casefold()
-        for section in everything
-        if (match := KEYWORD.fullmatch(section.title))
-        and match["word"].casefold() not in NOT_WORK
-        and not (only_title and section.level == 1)
+        section: label.word
+        for section, label in _labels(headings).items()
+        if label.word and label.word not in NOT_WORK and not (only_title and section.level == 1)
     }
     counts = Counter(words.values())
     # A word that is used once, such as "OAuth 2: background", gives way to one that repeats.
@@ -78,12 +118,46 @@ def _by_keyword(everything: Sequence[Section]) -> list[Section]:
     return [section for section, word in words.items() if best and word == words[best]]
 
 
-def _by_number(everything: Sequence[Section], content: str) -> list[Section]:
+def _by_number(headings: Sequence[Section], lines: list[str]) -> list[Section]:
     """Numbered headings under one such as "Implementation", or else those over checklists."""
-    numbered = [section for section in everything if NUMBERED.fullmatch(section.title)]
-    for parent in everything:
+    numbered = [section for section, label in _labels(headings).items() if not label.word]
+    for parent in headings:
         is_work = parent.level > 1 and WORK_HEADING.search(parent.title)
         if is_work and (inside := [section for section in numbered if parent.contains(section)]):
             return inside
-    lines = content.split("\n")
-    return [s for s in numbered if CHECKBOX.search("\n".join(lines[s.start : s.end]))]
+    return [s for s in numbered if any(map(CHECKBOX.match, lines[s.start : s.end]))]
+
+
+def _numbered_boxes(lines: list[str]) -> list[Section]:
+    """Each reaches to the next line at the margin that is not one of its own steps."""
+    found = []
+    for index, line in enumerate(lines):
+        if match := NUMBERED_BOX.fullmatch(line):
+            end = index + 1
+            while end < len(lines) and (lines[end][:1] in " \t" or SUB_BOX.match(lines[end])):
+                end += 1
+            number = (match["box"] or match["item"]).removeprefix("T")
+            title = re.sub(r"[*`]", "", match["title"] or match["words"]).strip()
+            found.append(_headless(f"{number}. {title}", index, end))
+    return found if len(found) > 1 else []
+
+
+def _elements(content: str, lines: list[str]) -> Iterator[Section]:
+    """<task> elements, named by an attribute, by a child, or else by their first words."""
+    raw, start, count = markdown.lines_of(content), None, 0
+    for index, line in enumerate(lines):
+        if re.match(r"\s*<task[\s>]", line):
+            start = index
+        if start is not None and "</task>" in raw[index]:
+            text, count = "\n".join(raw[start : index + 1]), count + 1
+            named = ELEMENT_NAME.search(text)
+            words = (named[1] or named[2]) if named else re.sub(r"<[^<>]*>", "\n", text).strip()
+            title = words.partition("\n")[0].strip()[:200] or f"Task {count}"
+            yield _headless(
+                title if label_of(title) else f"Task {count}: {title}", start, index + 1
+            )
+            start = None
+
+
+def _headless(title: str, index: int, end: int) -> Section:
+    return Section(NO_HEADING, title, f"L{index + 1}", index + 1, end)

@@ -7,7 +7,7 @@ from planning import plans
 from planning.review import feedback, reading, signoff, verdicts
 from workspaces import access, markdown
 from workspaces.views.frame import render_in_frame
-from workspaces.views.http import Request, done, go_to, number, numbers
+from workspaces.views.http import Request, done, go_to, number, numbers, optional_number
 
 
 @require_POST
@@ -31,7 +31,8 @@ def submit(request: Request, pk: int) -> HttpResponse:
 def in_place(request: Request, pk: int) -> HttpResponse:
     """The plan and a verdict's buttons, for the dashboard."""
     plan = plans.get_plan_by_id(request.user, pk)
-    context = {"plan": plan, "html": markdown.render(plan.head.content)}
+    seen = optional_number(request.GET, "seen") or plan.head.number
+    context = {"plan": plan, "seen": seen, "html": markdown.render(plan.head.content)}
     return render(request, "planning/review/_quick.html", context)
 
 

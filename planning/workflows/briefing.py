@@ -26,8 +26,7 @@ def for_fresh_conversation(plan: Plan) -> list[str]:
 
 def changes_by_others(plan: Plan, turn: Turn) -> list[str]:
     """What others did to the plan since the last prompt that reached the agent."""
-    told = turn.session.turns.filter(pk__lt=turn.pk, messages__delivered_at__isnull=False).last()
-    first = by_others_since(plan, told.prompted_at if told else None).first()
+    first = by_others_since(plan, turn.last_told_at).first()
     if first is None:
         return []
     before = plan.revisions.get(number=first.number - 1)
@@ -44,6 +43,8 @@ def by_others_since(plan: Plan, moment: datetime | None) -> QuerySet[Revision]:
 def approval_notes(task: Task) -> str:
     """For the task's own plan, and for the plan that the task is a ticket of."""
     approved = filter(None, (plans.current(one) for one in (task.parent, task) if one))
-    notes = [f"{who}:\n{text}" for plan in approved for who, text in signoff.approval_notes(plan)]
+    notes = [
+        f"{one.author}:\n{one.text}" for plan in approved for one in signoff.approval_notes(plan)
+    ]
     text = limits.clip("\n\n".join(notes), LONGEST_QUOTE)
     return f"# Notes left by those who approved the plan\n\n{text}" if notes else ""

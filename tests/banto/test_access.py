@@ -45,7 +45,9 @@ ROUTES = {
         POST /sessions/{session}/hand-over/  POST /api/sessions/{session}/hand-over
         GET /tasks/{task}/start/  GET /tasks/{task}/plan/  GET /tasks/{task}/plan/panel/
         GET /tasks/{task}/tickets/  GET /plans/{plan}/revisions/1/
-        GET /plans/{plan}/tickets/{ticket}/
+        GET /plans/{plan}/tickets/{ticket}/  GET /plans/{plan}/tickets/export.{kind}
+        GET /api/tasks/{task}/tickets/export  GET /api/tasks/{task}/tickets/sections
+        GET /api/tasks/{task}/amendments
         GET /sessions/{session}/  GET /sessions/{session}/chat/  GET /sessions/{session}/guard/
         POST /sessions/{session}/send/  POST /sessions/{session}/answer/
         POST /sessions/{session}/retry/
@@ -94,11 +96,21 @@ ROUTES = {
         PUT /api/tasks/{task}/plan  POST /api/tasks/{task}/plan/finalize
         POST /api/tasks/{task}/plan/restore-file  POST /api/tasks/{task}/tickets
         POST /api/tasks/{task}/tickets/outline  POST /api/tasks/{task}/tickets/publish
-        PATCH /api/tasks/{task}/tickets/{ticket}
+        PATCH /api/tasks/{task}/tickets/{ticket}  POST /api/tasks/{task}/tickets/stop
+        GET /plans/{plan}/tickets/pick/  POST /plans/{plan}/tickets/stop/
+        POST /plans/{plan}/tickets/{ticket}/merge/  POST /api/tasks/{task}/tickets/{ticket}/merge
+        POST /plans/{plan}/tickets/{ticket}/close/  POST /api/tasks/{task}/tickets/{ticket}/close
+        POST /plans/{plan}/tickets/{ticket}/resolve/
+        POST /api/tasks/{task}/tickets/{ticket}/resolve
+        POST /tasks/{task}/amendments/seen/  POST /api/tasks/{task}/amendments/seen
+        GET /projects/{project}/issues/  POST /projects/{project}/issues/
+        POST /projects/{project}/issues/sync/  GET /api/projects/{project}/issues
+        POST /api/projects/{project}/issues/import  POST /api/projects/{project}/issues/sync
     """,
     "admin": """
         GET /projects/new/  POST /projects/new/  GET /projects/{project}/settings/
         POST /projects/{project}/settings/  POST /api/projects  PATCH /api/projects/{project}
+        POST /projects/{project}/tracker/check/  POST /api/projects/{project}/tracker/check
         GET /projects/{project}/members/  POST /projects/{project}/members/
         POST /projects/{project}/members/{user}/remove/
         POST /projects/{project}/members/{user}/reset/  POST /api/users/{person}/password-reset
@@ -147,7 +159,13 @@ def ids(api, task, final_plan, admin, developer):
     Reader(api, task.pk).submit("comment")
     image = attachments.upload(task.project, by=admin, name="a.png", file=io.BytesIO(PNG))
     link, _ = links.invite(task.project, by=admin, role="reviewer")
-    names |= {"image": image.uid, "link": link.pk, "user": developer.pk, "person": developer.pk}
+    names |= {
+        "image": image.uid,
+        "link": link.pk,
+        "user": developer.pk,
+        "person": developer.pk,
+        "kind": "csv",
+    }
     return names | {"session": chat.id, "ticket": ticket, "thread": thread}
 
 
@@ -157,6 +175,7 @@ def status_of(user, method, path, ids):
     body |= {"revision": 1, "projectId": ids["project"], "base": 1, "from": 1, "key": "k"}
     body |= {"body": "T", "verdict": "approve", "resolved": True, "usernames": []}
     body |= {"name": "T", "username": "tomas", "role": "developer"}
+    body |= {"other": ids["ticket"], "ticketId": ids["ticket"], "overwrite": True}
     client = Client()
     is_json = path.startswith("/api") and method != "GET"
     if path.endswith(("/upload", "/attachments")):

@@ -105,13 +105,13 @@ def test_publishing_is_retried_for_confirmed_tickets_alone(panel, api, task, fin
     page = panel.act("retry_publishing", *Ticket.objects.all())
     assert "nobody has confirmed" in said(page, "error")
 
-    github.faults.extend([None, (422, "Validation Failed", {})])
+    github.faults.extend([None, None, (422, "Validation Failed", {})])
     api.post(f"/tasks/{task.pk}/tickets/publish")
     first = Publication.objects.get()
     assert "still being published" in said(panel.act("retry_publishing", first), "error")
     jobs.run()
-    assert len(github.titles) == 1
+    assert len(github.titles) == 2
     panel.act("retry_publishing", first)
     jobs.run()
-    assert github.titles == ["Record every attempt", "Schedule retries"]
+    assert github.titles[1:] == ["Record every attempt", "Schedule retries"]
     assert "no tickets left" in said(panel.act("retry_publishing", first), "error")

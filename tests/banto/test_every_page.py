@@ -12,7 +12,7 @@ from tests.support.world import World
 
 # Short enough for a label. It breaks out of text and out of either kind of quoted attribute.
 HOSTILE = "\"'><x-evil onx=1>{{7*7}}"
-NO_HTML = {"task", "session", "inbox-open", "revision-text"}
+NO_HTML = {"task", "session", "inbox-open", "revision-text", "tickets-export"}
 
 
 @pytest.fixture
@@ -31,6 +31,7 @@ def fragments(world):
         f"/sessions/{world.asking.pk}/chat/",
         f"/plans/{world.reviewed.pk}/quick-review/",
         f"/plans/{plan.pk}/tickets/{ticket.pk}/",
+        f"/plans/{plan.pk}/tickets/pick/",
         f"/projects/{world.project.pk}/branches/",
     ]
 

@@ -62,6 +62,7 @@ def test_a_pending_mention_reaches_nobody_until_it_is_submitted(admin, api, aiko
         ("Ask @Aiko.", True),
         ("確認は@aikoさんへ", True),
         ("**@aiko**", True),
+        ("＠ａｉｋｏ", True),
         ("`@aiko`\n\n```\n@aiko\n```", False),
         ("mail@aiko.example, @aiko2, @aiko.b and @ravi", False),
     ],

@@ -72,9 +72,9 @@ def test_an_open_socket_follows_its_persons_access(server, cast):
         for socket in (task, board):
             with pytest.raises(ConnectionClosed, match="4404"):
                 wait_for(socket, "nothing")
-        wait_for(own, "access.changed")
+        wait_for(own, "role.changed")
         admin.post("/projects/2/members", {"username": "aiko", "role": "reviewer"})
-        wait_for(own, "access.changed")
+        wait_for(own, "role.changed")
 
         admin.patch("/tasks/1", {"title": "Secret"})
         new = admin.post("/tasks", {"projectId": 2, "title": "Hers"})

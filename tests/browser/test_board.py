@@ -153,3 +153,31 @@ def test_a_pasted_image_and_a_mention_in_a_description(page, api, project):
     page.get_by_role("button", name="Create task").click()
     expect(page.get_by_alt_text("mock.png")).to_have_js_property("naturalWidth", 64)
     assert aiko.get("/inbox")["items"][0]["kind"] == "mention"
+
+
+def test_a_slow_or_broken_link_loses_nothing_and_fakes_nothing(page, console, project):
+    visit(page, project["url"]).get_by_label("Add a task to Backlog").click()
+    held = []
+    page.route("**/tasks/add/", lambda route: held.append(route), times=1)
+    page.keyboard.type("Docs\nTests\nDeploy\n")
+    until(lambda: page.evaluate("1") and held)[0].continue_()
+    expect(titles(page, "Backlog")).to_have_text(["Deploy", "Tests", "Docs"])
+
+    page.context.set_offline(True)
+    pick_up(page, "Tests")
+    drop_at_top(page, "ready")
+    expect(page.get_by_text("could not be reached")).to_be_visible()
+    expect(titles(page, "Backlog")).to_have_text(["Deploy", "Tests", "Docs"])
+    page.close()
+    console[:] = [line for line in console if "DISCONNECTED" not in line and "htmx" not in line]
+
+
+def test_back_shows_the_page_and_not_its_fragment(page, project, task):
+    with page.expect_response(
+        lambda response: "hx-request" in response.request.headers and "q=" in response.url
+    ):
+        visit(page, f"{project['url']}?q=retry")
+    card(page, task["title"]).click()
+    page.wait_for_selector("#task-header")
+    page.go_back()
+    expect(page.get_by_role("link", name="Dashboard")).to_be_visible()

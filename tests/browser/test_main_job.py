@@ -94,16 +94,20 @@ def test_from_sign_up_to_issues(
     screenshot(page, "tickets")
     assert github.get("/repos/octo/demo/issues").json() == []
     page.get_by_role("button", name="Publish 2 issues").click()
-    expect(page.get_by_role("link", name="Created #")).to_have_count(2)
+    expect(page.get_by_role("link", name="Created #")).to_have_count(3)
+    expect(page.get_by_text("stand as text")).to_be_visible()
     page.get_by_role("button", name="Push branch").click()
     screenshot(page, "published")
 
-    issues = sorted(github.get("/repos/octo/demo/issues").json(), key=lambda one: one["number"])
+    parent, *issues = sorted(
+        github.get("/repos/octo/demo/issues").json(), key=lambda one: one["number"]
+    )
     assert [issue["title"] for issue in issues] == [
         "Record every attempt",
         "Retry from an hourly job",
     ]
     assert [label["name"] for label in issues[1]["labels"]] == ["payments"]
+    assert f"- #{issues[1]['number']} Retry from an hourly job" in parent["body"]
     assert issues[1]["milestone"]["title"] == "April release"
 
     page.get_by_role("link", name="Plan", exact=True).click()
@@ -125,3 +129,7 @@ def test_from_sign_up_to_issues(
     page.get_by_role("main").get_by_role("link", name="Billing service").click()
     expect(page.get_by_role("region", name="Ready").locator(".card")).to_have_count(3)
     screenshot(page, "board")
+    expect(page.get_by_text("Blocked by BIL-2")).to_be_visible()
+    github.patch(f"/repos/octo/demo/issues/{issues[0]['number']}", json={"state": "closed"})
+    expect(page.get_by_role("region", name="Done").locator(".card")).to_have_count(1)
+    expect(page.get_by_text("Blocked by")).to_have_count(0)

@@ -108,3 +108,22 @@ def test_a_token_is_made_and_revoked(page, server, screenshot):
     expect(page.locator("#tokens")).not_to_contain_text("Laptop")
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+
+
+def test_a_new_password_keeps_this_browser_signed_in(page, server):
+    visit(page, f"{server.url}/account/").evaluate("window.isSamePage = true")
+    page.get_by_label("Current password").fill(PASSWORD)
+    for label in ("New password", "New password again"):
+        page.get_by_label(label, exact=True).fill("another long passphrase")
+    with page.expect_websocket():
+        page.get_by_role("button", name="Change password").click()
+        expect(page.get_by_text("Your password is changed")).to_be_visible()
+    assert page.evaluate("window.isSamePage")
+
+
+def test_stepping_through_assignees_assigns_only_the_last(page, api, project, task):
+    people.invite(api, project["id"], "aiko", "reviewer")
+    field = visit(page, f"{task['url']}activity/").get_by_label("Assignee")
+    for key in ("ArrowDown", "ArrowDown", "Enter"):
+        field.press(key)
+    expect(page.locator("#activity p")).to_have_text(["mei assigned it to mei", "mei created it"])

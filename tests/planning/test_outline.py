@@ -1,5 +1,6 @@
 import pytest
 
+from planning.text.dependencies import stated
 from planning.text.outline import outline
 
 
@@ -24,7 +25,50 @@ from planning.text.outline import outline
         ("## Phase 1: A\n- x\n  ```\n  ## Phase 2: B\n  ```\n```\n## Phase 3: Unclosed\n", ["A"]),
         ("## Phase 1\n## Phase 2\n", ["Phase 1", "Phase 2"]),
         ("# T\n## 1. Background\n## 2. Goals\n", []),
+        ("## 第1章 背景\n## 第1段階：準備\n## 第2段階 公開\n", ["準備", "公開"]),
+        ("## Phase A: One\n## Phase II - Two\n## Phase 3 Three\n", ["One", "Two", "Three"]),
+        ("## Option 1: No\n### Step 1: x\n### Step 2: y\n## Plan\n### Step 1: A\n", ["A"]),
+        ("## Alternatives considered\n### Phase 1: x\n## Phase 1: A\n", ["A"]),
+        ("## ~~Phase 1: x~~\n## Phase 2: y (rejected)\n## Phase 3: Options\n", ["Options"]),
+        ("## User stories\n### 1. x\n- [ ] a\n## Root causes\n### 1. y\n- [ ] b\n", []),
+        ("- [ ] 1. **A**\n  - step\n- [ ] 1.1 Part\n\n- [x] 2. `B`\n\nNotes.\n", ["A", "B"]),
+        ("1. [ ] A\n   - [ ] step\n2. [ ] B\n", ["A", "B"]),
+        ("- [ ] Buy milk\n- [ ] Walk\n\n## Acceptance criteria\n1. [ ] x\n2. [ ] y\n", []),
+        (
+            '<tasks>\n<task type="auto">\n  <name>Task 1: A</name>\n\n  <do>x</do>\n</task>\n'
+            '<task name="B">y</task>\n</tasks>\n\n```\n<task>Code</task>\n```\n',
+            ["A", "B"],
+        ),
     ],
 )
 def test_it_finds_the_units_of_work(content, titles):
     assert [unit.title for unit in outline(content)] == titles
+
+
+@pytest.mark.parametrize(
+    ("said", "pairs"),
+    [
+        ("", ""),
+        ("**Depends on:** Phase 1", "DA"),
+        ("Depends on: Phases 1–3", "DA DB DC"),
+        ("Blocked by: 1, 3", "DA DC"),
+        ("Requires Phase 2.1, but not Phase 3.", "DB"),
+        ("### Dependencies\n\n- Phase 1 (the table)\n- Redis 2\n- C\n\nThen Phase 2.", "DA DC"),
+        ("依存：Phase 2", "DB"),
+        ("**Blocks:** Phase 3", "CD"),
+        ("Phase 2 depends on Phase 1.", "BA"),
+        ("Depends on: nothing (runs beside Phase 1)", ""),
+        ("This does not depend on Phase 1. It comes after Phase 3.", ""),
+        ("It requires 3 servers, as in Python 3.", ""),
+        ("```\nDepends on: Phase 1\n```", ""),
+        ("## Order\n\n| Phase | Depends on |\n|---|---|\n| 2: B | 1 |\n| Phase 3 | — |", "BA"),
+    ],
+)
+def test_dependencies_come_from_what_is_stated(said, pairs):
+    content = f"## Phase 1: A\n## Phase 2: B\n## Phase 3: C\n## Phase 4: D\n\n{said}\n"
+    assert [one.unit.title + one.needed.title for one in stated(content)] == pairs.split()
+
+
+def test_an_element_states_its_dependencies_in_an_attribute():
+    content = '<task name="A">x</task>\n<task name="B" depends_on="1" type="2">y</task>\n'
+    assert [(one.unit.title, one.needed.title) for one in stated(content)] == [("B", "A")]

@@ -3,11 +3,12 @@
 They belong to a node that does not run, so a real server leaves them as they are.
 """
 
+from datetime import timedelta
+
 from django.apps import apps
 from django.utils import timezone
 
 from planning import models as planning
-from tickets import models as tickets
 from workspaces import crypto
 from workspaces import models as workspaces
 
@@ -87,8 +88,13 @@ def _add_plan(task, user, turn, text, secret):
             reply=comment, before=revision, after=revision, old_text=words
         )
     publication = plan.publications.create(
-        revision=revision, confirmed_by=user, claimed_by=task.workspace.node_id, repository=HOSTILE
+        revision=revision, confirmed_by=user, claimed_by=task.workspace.node_id, target=HOSTILE
     )
-    tickets.Ticket.objects.create(
-        plan=plan, position=1, title=text, problem=text, publication=publication, card=task
+    place = {"tracker": "github", "target": HOSTILE}
+    issue = task.project.issues.create(**place, number=1, title=text, body=text, card=task)
+    task.project.watches.create(**place, error=text, due_at=timezone.now() + timedelta(days=1))
+    plan.tickets.create(
+        revision=revision, title=text, problem=text, publication=publication, card=task, issue=issue
     )
+    task.pull_requests.create(repository=HOSTILE, number=2, url=text)
+    task.amendments.create(revision=revision, patch=text, seen_by=user)

@@ -8,7 +8,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 # Where the tests' own tools are. No process of banto's is given these.
-KEPT = ("PYTEST_", "PLAYWRIGHT_BROWSERS_PATH", "CHROMIUM", "SCREENSHOTS", "TERM", "COLUMNS")
+KEPT = (
+    "PYTEST_",
+    "PLAYWRIGHT_BROWSERS_PATH",
+    "CHROMIUM",
+    "SCREENSHOTS",
+    "GITHUB_OPENAPI",
+    "TERM",
+    "COLUMNS",
+)
 # Nothing listens on the discard port, so a test that forgets its stand-in fails at once.
 NOWHERE = "http://127.0.0.1:9"
 

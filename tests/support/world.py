@@ -4,13 +4,14 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from planning import imports
+from planning import imports, plans
 from planning.review import signoff, threads, verdicts
 from planning.text.anchors import Span
 from tests.support import turns
 from tests.support.server import PASSWORD
 from tests.support.waiting import until
-from tickets import proposals, publishing
+from tickets import editing, proposals
+from tickets.publishing import confirming, job
 from workspaces import accounts, links, projects, tasks, tending
 from workspaces.agent import turns as agent_turns
 from workspaces.models import Question, Session, Turn, User
@@ -115,12 +116,19 @@ class World:
         verdicts.finalize(plan, by=self.tomas, revision=1)
         proposals.from_outline(plan, by=self.tomas)
         fields = {"labels": [self.say("tax")], "milestone": self.say("April")}
-        proposals.change(plan.tickets.first(), by=self.tomas, **fields)
-        publishing.confirm(plan, by=self.tomas)
-        publishing.publish(plan.publications.get().pk)
+        editing.change(plan.tickets.last(), by=self.tomas, **fields)
+        confirming.confirm(plan, by=self.tomas)
+        job.publish(plan.publications.get().pk)
         until(lambda: not plan.publications.filter(finished_at=None).exists())
         tasks.update_task(plan.task.children.first(), by=self.tomas, status="done")
-        proposals.add(plan, proposals.Proposal(self.say("Tell support")), by=self.tomas)
+        self.started = plan.task.children.last()
+        tasks.update_task(self.started, by=self.tomas, status="doing")
+        editing.add(plan, by=self.tomas, title=self.say("Tell support"), assignees=["octo"])
+        plan.refresh_from_db()
+        plans.edit(
+            plan, by=self.tomas, content=plan.head.content.replace("an hourly", self.say("a daily"))
+        )
+        verdicts.finalize(plan, by=self.tomas, revision=plan.head.number)
         return plan
 
     @property
@@ -152,5 +160,7 @@ class World:
             "question": f"{asking}/plan/",
             "failure": f"/tasks/{self.failed.task_id}/plan/",
             "guard": f"/sessions/{self.asking.pk}/guard/",
+            "amended": f"/tasks/{self.started.pk}/start/",
+            "issues": f"{board}/issues/",
             "tickets": f"/tasks/{self.published.task_id}/tickets/",
         }

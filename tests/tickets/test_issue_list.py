@@ -1,8 +1,8 @@
 import pytest
 
-from tickets.listed import with_entries
+from tickets.text.listed import with_entries
 
-ONE, TWO = ({f"https://a.test/{n}": f"- [#{n}](https://a.test/{n}) Title"} for n in (1, 2))
+ONE, TWO = ({f"https://a.test/{n}": f"- [#{n}](https://a.test/{n}) Title\n"} for n in (1, 2))
 
 
 @pytest.mark.parametrize("content", ["# T\n\ntrailing space \n", "# T", "# T\n\n\n"])
@@ -12,6 +12,5 @@ def test_it_changes_no_other_byte_and_drops_no_entry(content):
     assert with_entries(once, ONE) == once
     twice = with_entries(f"{once}\nWritten later\n", TWO)
     assert (
-        twice
-        == once.replace("Title\n", f"Title\n{TWO['https://a.test/2']}\n") + "\nWritten later\n"
+        twice == once.replace("Title\n", f"Title\n{TWO['https://a.test/2']}") + "\nWritten later\n"
     )

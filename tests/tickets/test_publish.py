@@ -1,248 +1,236 @@
+"""What is sent, and what is written back into the plan."""
+
 import os
-from datetime import timedelta
 
 import pytest
-from django.db.models import F
 
-from tests.support import jobs, repos, sandbox, turns
+from tests.support import jobs, repos, turns
 from tests.support.api import LocalApi
-from tests.support.github import TOKEN, FakeGitHub
-from tickets import publishing
-from tickets.models import Publication, Ticket
-from workspaces.models import Task, Workspace
+from tests.support.github import TOKEN
+from tests.support.reviews import Reader
+from tests.support.tickets import Tickets, let_time_pass
+from workspaces.models import Workspace
 
-TITLES = ["Record every attempt", "Schedule retries"]
-
-
-@pytest.fixture
-def url(api, task, final_plan):
-    api.post(f"/tasks/{task.pk}/tickets/outline")
-    return f"/tasks/{task.pk}/tickets"
+PARENT, TITLES = "Card payment retries", ["Record every attempt", "Schedule retries"]
 
 
-@pytest.fixture
-def publish(api, url):
-    def publish():
-        api.post(f"{url}/publish", expect=202)
-        jobs.run()
-        return api.get(url)
-
-    return publish
-
-
-def states(preview):
-    return [ticket["state"] for ticket in preview["items"]]
-
-
-def let_time_pass():
-    hour = timedelta(hours=1)
-    Publication.objects.update(resume_at=F("resume_at") - hour)
-    Ticket.objects.update(sent_at=F("sent_at") - hour)
-    publishing.resend_lost_jobs()
-    jobs.run()
-
-
-def test_each_issue_stands_alone_and_links_back(
-    api, url, publish, github, final_plan, client, admin
-):
-    first = api.get(url)["items"][0]
-    api.patch(f"{url}/{first['id']}", {"labels": ["payments"], "milestone": "April"})
-    preview = publish()
-
+def test_each_issue_stands_alone_and_links_back(plain, github, final_plan, client, admin):
+    plain.change(0, labels=["payments"], milestone="April", assignees=["@octo"])
+    plain.publish()
     issue = github.issues[0]
     assert github.titles == TITLES
-    assert (issue["labels"], issue["milestone"]) == ([{"name": "payments"}], {"number": 7})
-    for text in (
-        "- [ ] Each attempt has its own",
-        "never charge twice",
-        final_plan["planFilePath"],
-    ):
+    assert (issue["labels"], issue["assignees"]) == ([{"name": "payments"}], [{"login": "octo"}])
+    assert issue["milestone"] == {"number": 7, "title": "April"}
+    for text in ("- [ ] Each attempt has its", "never charge twice", final_plan["planFilePath"]):
         assert text in issue["body"]
     assert "hourly job" not in issue["body"]
-    assert "- Phase 1: Record every attempt (#1)" in github.issues[1]["body"]
-    assert [(t["number"], t["url"]) for t in preview["items"]] == [
-        (issue["number"], issue["html_url"]) for issue in github.issues
-    ]
+    assert plain.each("url") == [issue["html_url"] for issue in github.issues]
+
     link = f"/plans/{final_plan['id']}/revisions/1/?view=rendered"
     assert f"(http://banto.test{link}#h-phase-1-record-every-attempt)" in issue["body"]
     client.force_login(admin)
     assert 'id="h-phase-1-record-every-attempt"' in client.get(link).text
 
 
-def test_the_plan_lists_its_issues_stays_final_and_is_committed(api, task, publish, github):
-    publish()
-    plan, worktree = api.get(f"/tasks/{task.pk}/plan"), Workspace.objects.get().folder
-    assert plan["status"] == "final"
+def test_a_body_has_the_decisions_and_notes_that_bear_on_it(github, api, task, reviewer):
+    general = "## Decisions\n\n- Use UTC.\n- Phase 2 uses cron,\n  not a queue.\n\n"
+    general += "## Acceptance criteria\n\n- Phase 1: no row is lost\n- It ships\n\n## Risks"
+    api.put(f"/tasks/{task.pk}/plan", {"content": turns.PLAN.replace("## Risks", general)})
+    aiko = Reader(LocalApi(reviewer), task.pk)
+    aiko.comment("hourly", "Mind the clocks.")
+    aiko.submit("approve", "Ship behind a flag.")
+    Reader(api, task.pk).finalize()
+    first, second = (one["body"] for one in Tickets(api, task.pk).post("outline")["items"])
+    for text, found in {
+        "Use UTC": [True, True],
+        "cron,\n  not a queue": [False, True],
+        "no row is lost": [True, False],
+        "behind a flag": [True, True],
+        "Mind the clocks": [False, True],
+    }.items():
+        assert [text in first, text in second] == found, text
+
+
+@pytest.mark.parametrize("has_link_routes", [True, False])
+def test_links_are_made_by_id_or_visibly_stand_as_text(
+    github, tickets, has_link_routes, client, admin
+):
+    github.has_link_routes = has_link_routes
+    tickets.change(1, position=0)
+    assert tickets.publish() == ["published"] * 2
+    assert github.titles == [PARENT, *TITLES]
+    assert sorted(github.linked("sub_issues", PARENT)) == TITLES * has_link_routes
+    assert github.linked("blocked_by", TITLES[1]) == TITLES[:1] * has_link_routes
+    assert "- #2 Record every attempt (Phase 1)" in github.issue(PARENT)["body"]
+    for text in ("Blocked by #2 Record", "Part of #1 Card"):
+        assert text in github.issue(TITLES[1])["body"]
+    assert tickets.each("textLinks") == [not has_link_routes] * 2
+    client.force_login(admin)
+    assert ("stand as text" in client.get(f"{tickets.url}/").text) != has_link_routes
+
+    writes = len(github.writes)
+    tickets.publish()
+    assert (len(github.writes), tickets["parent"]["action"]) == (writes, "unchanged")
+
+
+def test_a_long_section_is_cut_between_blocks_and_nobody_is_pinged(github, api, task):
+    blocks = "".join(f"```\n@property {number}\n\n{'🚀' * 450}\n```\n\n" for number in range(100))
+    said = "Ask @octo and @kura/billing, not `@code` or a@b.example.\n\n"
+    tickets = Tickets(api, task.pk).finalize(f"# T\n\n## Phase 1: Tell @mona\n\n{said}{blocks}")
+    too_long, mentions = tickets.post("outline")["items"][0]["warnings"]
+    assert "65,536" in too_long
+    assert "@mona, @octo, @kura/billing." in mentions
+    tickets.publish()
+    (issue,) = github.issues
+    body = issue["body"]
+    assert 60_000 < len(body.encode("utf-16-le")) / 2 <= 65_536
+    assert body.count("```") % 2 == 0
+    assert "/revisions/1/" in body
+    assert body.rstrip().endswith("-->")
+    names = ("@mona", "@octo", "@kura", "`@code`", "a@b.example", "@property")
+    assert [name for name in names if name in issue["title"] + body] == list(names[3:])
+    assert tickets.each("action") == ["unchanged"]
+
+
+def test_the_plan_lists_its_issues_and_keeps_every_other_byte_and_its_approvals(
+    plain, api, task, github
+):
+    plain.publish()
+    plan, worktree = Reader(api, task.pk), Workspace.objects.get().folder
+    assert (plan["status"], plan.get("reviewers")["reviewers"][0]["state"]) == ("final", "approve")
     assert plan["content"].startswith(turns.PLAN)
     assert f"- [#2]({github.issues[1]['html_url']}) Schedule retries" in plan["content"]
     assert repos.git(worktree, "show", f"HEAD:{plan['planFilePath']}") + "\n" == plan["content"]
     assert repos.git(worktree, "status", "--porcelain") == ""
 
 
-def test_a_draft_made_meanwhile_gets_the_list_but_no_commit(api, task, url, github, final_plan):
-    api.post(f"{url}/publish")
-    api.put(f"/tasks/{task.pk}/plan", {"content": turns.PLAN.replace("hourly", "unapproved")})
+def test_what_changes_during_publishing_waits_for_the_next(plain, github):
+    plain.post("publish")
+    plain.change(1, included=False, expect=409)
+    plain.amend("hourly", "unconfirmed", "## Risks", "## Phase 3: More\n\n## Risks")
     jobs.run()
-    plan = api.get(f"/tasks/{task.pk}/plan")
-    assert (plan["status"], plan["commit"]) == ("draft", final_plan["commit"])
-    assert "## Issues" in plan["content"]
-    assert "unapproved" not in str(github.issues)
+    assert "unconfirmed" not in str(github.issues)
+    assert plain.each("action") == ["unchanged", "update", "create"]
 
 
-def test_tickets_become_cards_with_no_worktree(task, publish):
-    preview = publish()
-    cards = Task.objects.filter(parent=task)
-    assert [(card.title, card.status) for card in cards] == [(title, "ready") for title in TITLES]
-    assert [ticket["taskId"] for ticket in preview["items"]] == [card.pk for card in cards]
-    assert Workspace.objects.get().task == task
-
-
-def test_it_needs_a_final_plan_and_the_preview_that_was_seen(api, task, url, github):
-    seen = api.get(url)
-    api.patch(f"{url}/{seen['items'][0]['id']}", {"title": "Changed behind your back"})
-    api.post(f"{url}/publish", {"version": seen["version"]}, expect=409)
-    api.put(f"/tasks/{task.pk}/plan", {"content": turns.PLAN + "More.\n"})
-    assert "Finalize" in api.post(f"{url}/publish", {}, expect=409)["detail"]
+def test_it_needs_a_final_plan_an_open_task_and_the_preview_that_was_seen(plain, api, task, github):
+    seen = plain["version"]
+    plain.change(0, title="Changed behind your back")
+    plain.post("publish", {"version": seen}, expect=409)
+    api.patch(plain.task_url, {"status": "done"})
+    assert "Reopen" in plain.post("publish", expect=409)["detail"]
+    api.put(f"{plain.task_url}/plan", {"content": turns.PLAN + "More.\n"})
+    assert "Finalize" in plain.post("publish", expect=409)["detail"]
     jobs.run()
     assert github.issues == []
 
 
-def test_it_leaves_out_what_was_left_out_and_never_repeats(api, url, publish, github):
-    second = api.get(url)["items"][1]["id"]
-    api.patch(f"{url}/{second}", {"included": False})
-    api.post(f"{url}/publish")
-    api.patch(f"{url}/{second}", {"included": True}, expect=409)
-    assert states(publish()) == ["published", "draft"]
-    api.patch(f"{url}/{second}", {"included": True})
-    publish()
-    publish()
-    assert github.titles == TITLES
+def test_a_blocker_that_was_left_out_is_linked_once_it_is_published(plain, github):
+    plain.change(0, included=False)
+    assert plain.publish() == ["draft", "published"]
+    plain.change(0, included=True)
+    assert plain.each("action") == ["create", "update"]
+    plain.publish()
+    assert (github.titles, github.linked("blocked_by", TITLES[1])) == (TITLES[::-1], TITLES[:1])
 
 
-def test_a_lost_answer_is_looked_for_past_other_issues(api, url, publish, github):
-    github.faults.append("lose the answer")
-    github.read_faults.append((500, "Down", {}))
-    assert states(publish()) == ["unknown", "failed"]
-    marker = Ticket.objects.first().marker
-    for _ in range(3):
-        github.add_issue("Someone's pull request", body=marker, pull_request={})
-
-    preview = publish()
-    assert states(preview) == ["published", "published"]
-    assert preview["items"][0]["number"] == 1
-    assert [title for title in github.titles if title in TITLES] == TITLES
+def test_cards_get_their_issues_when_the_project_gains_a_tracker(tickets, request, api):
+    tickets.publish()
+    cards, github = tickets.each("taskId"), request.getfixturevalue("github")
+    tickets.without_parent().publish()
+    assert (github.titles, tickets.each("taskId"), api.get("/tasks")["count"]) == (TITLES, cards, 3)
+    assert "[BIL-2]" not in tickets.content
 
 
-def test_after_a_server_error_it_looks_twice_and_then_a_person_retries(api, url, publish, github):
-    github.faults.append((502, "Bad gateway", {}))
-    assert states(publish()) == ["unknown", "publishing"]
-    let_time_pass()
-    preview = api.get(url)
-    assert states(preview) == ["failed", "published"]
-    assert "502" in preview["items"][0]["error"]
-    assert states(publish()) == ["published", "published"]
-    assert sorted(github.titles) == TITLES
-
-
-def test_it_waits_out_a_rate_limit(api, url, publish, github):
-    github.faults.extend([None, (403, "secondary rate limit", {"Retry-After": "600"})])
-    preview = publish()
-    assert (states(preview), preview["publishing"]) == (["published", "publishing"], True)
-    let_time_pass()
-    assert states(api.get(url)) == ["published", "published"]
-    assert github.titles == TITLES
-
-
-@pytest.mark.parametrize(
-    ("fault", "said"),
-    [
-        ((401, "Bad credentials", {}), "wrong or has expired"),
-        (
-            (403, "Not accessible", {"X-Accepted-GitHub-Permissions": "issues=write"}),
-            "issues=write",
-        ),
-        ((404, "Not Found", {}), "no repository octo/demo, or the token cannot see it"),
-        ((410, "Gone", {}), "switched off"),
-    ],
-)
-def test_a_token_without_rights_is_explained_and_can_be_retried(publish, github, fault, said):
-    github.faults.append(fault)
-    preview = publish()
-    assert states(preview) == ["failed", "failed"]
-    assert said in preview["items"][0]["error"]
-    assert TOKEN not in str(preview)
-    assert states(publish()) == ["published", "published"]
-
-
-def test_one_rejected_ticket_does_not_hold_up_the_rest(publish, github):
-    github.faults.append((422, "Validation Failed", {}))
-    assert states(publish()) == ["failed", "published"]
-
-
-def test_it_reports_fields_that_github_dropped(api, url, publish, github):
+def test_it_reports_fields_that_github_dropped(plain, github):
+    plain.change(0, labels=["db"], milestone="April")
+    plain.change(1, assignees=["stranger"])
     github.has_push_access = False
-    api.patch(f"{url}/{api.get(url)['items'][0]['id']}", {"labels": ["db"]})
-    assert "left out the label db" in publish()["items"][0]["error"]
-
-
-def test_it_says_when_github_cannot_be_reached(publish, github, settings):
-    settings.GITHUB_API_URL = sandbox.NOWHERE
-    assert "Could not reach 127.0.0.1" in publish()["error"]
-
-
-def test_it_follows_a_rename_but_takes_the_token_to_no_other_host(publish, github):
-    with FakeGitHub() as other:
-        github.faults.append((307, "Moved", {"Location": f"{github.url}/repositories/5/issues"}))
-        github.faults.extend([None, (307, "Moved", {"Location": f"{other.url}/issues"})])
-        assert states(publish()) == ["published", "failed"]
-    assert other.tokens == []
+    plain.publish()
+    assert "left out the label db, the milestone" in plain[0]["error"]
+    assert "left out the assignee stranger" in plain[1]["error"]
 
 
 def test_the_token_is_the_projects_else_the_variable_else_ghs(
-    publish, github, project, admin, monkeypatch, tmp_path
+    plain, github, project, admin, monkeypatch, tmp_path
 ):
     github.accepted_tokens = set()
     gh = repos.script(tmp_path / "bin/gh", "echo from-gh")
     monkeypatch.setenv("PATH", f"{gh.parent}:{os.environ['PATH']}")
-    LocalApi(admin).patch(f"/projects/{project.pk}", {"token": "the-projects"})
-    publish()
-    LocalApi(admin).patch(f"/projects/{project.pk}", {"token": ""})
-    publish()
+    for token in ("the-projects", ""):
+        LocalApi(admin).patch(f"/projects/{project.pk}", {"token": token})
+        plain.publish()
     monkeypatch.delenv("GITHUB_TOKEN")
-    publish()
+    plain.publish()
     assert github.tokens == ["the-projects", TOKEN, "from-gh"]
-
     repos.script(gh, "exit 1")
-    assert "no GitHub token" in publish()["error"]
+    plain.publish()
+    assert "no GitHub token" in plain["error"]
 
 
-def test_a_reworded_phase_is_still_its_issue(api, task, url, publish, github):
-    publish()
-    plan_url = f"/tasks/{task.pk}/plan"
-    reworded = api.get(plan_url)["content"].replace("2: Schedule retries", "2: Try again later")
-    api.post(
-        f"{plan_url}/finalize", {"revision": api.put(plan_url, {"content": reworded})["revision"]}
-    )
-    assert [ticket["action"] for ticket in api.post(f"{url}/outline")["items"]] == ["unchanged"] * 2
-    assert [ticket["body"] for ticket in publish()["items"]] == [i["body"] for i in github.issues]
+def test_the_connection_test_says_what_is_wrong(github, project, admin):
+    def check(expect=None):
+        return LocalApi(admin).post(f"/projects/{project.pk}/tracker/check", expect=expect)[
+            "detail"
+        ]
+
+    github.has_push_access = False
+    assert "no push access" in check()
+    github.accepted_tokens = set()
+    assert "wrong or has expired" in check(422)
+    assert github.writes == []
 
 
-def test_a_plan_continued_in_another_task_keeps_its_issues(api, task, url, publish, github):
-    api.patch(f"{url}/{api.get(url)['items'][0]['id']}", {"title": "My own title"})
-    publish()
-    content = api.get(f"/tasks/{task.pk}/plan")["content"].replace(
-        "## Risks", "## Phase 3: More\n\n## Risks"
-    )
-    other = f"/tasks/{api.post('/tasks', {'projectId': task.project_id, 'title': 'Next'})['id']}"
-    api.put(f"{other}/plan", {"content": content})
-    api.post(f"{other}/plan/finalize", {"revision": 1})
-    api.post(f"{other}/tickets/outline")
-    api.post(f"{other}/tickets/publish")
-    jobs.run()
-    assert github.titles == ["My own title", "Schedule retries", "More"]
-    assert api.get(f"{other}/plan")["content"].count(f"]({github.url}/octo/demo/issues/") == 3
+class TestWithARemote:
+    @pytest.fixture
+    def repository(self, repository, tmp_path):
+        repos.add_origin(repository, tmp_path / "origin.git")
+        return repository
+
+    def publish(self, tickets):
+        tickets.publish(push=True)
+        let_time_pass()
+        assert tickets.each("state") == ["published"] * 2
+
+    def test_the_plan_is_pushed_and_linked_by_commit(
+        self, plain, github, final_plan, tmp_path, settings, api
+    ):
+        settings.PUBLIC_URL = "http://localhost:8000"
+        assert "own address" in plain["warnings"][0]
+        self.publish(plain)
+        self.publish(plain)
+        (pull,) = github.pulls
+        path, branch = final_plan["planFilePath"], pull["head"]["ref"]
+        assert (plain["pullRequestUrl"], plain["warnings"]) == (pull["html_url"], [])
+        assert f"/octo/demo/blob/{final_plan['commit']}/{path}?plain=1#L16-" in plain[0]["body"]
+        assert plain[0]["url"] in repos.git(tmp_path / "origin.git", "show", f"{branch}:{path}")
+        github.edit(pull["number"], state="closed")
+        let_time_pass()
+        assert api.get(plain.task_url)["status"] == "ready"
+
+    def test_a_branch_with_other_work_gets_no_plan_only_pull_request(self, plain, github):
+        worktree = Workspace.objects.get().folder
+        (worktree / "app.py").write_text("changed\n")
+        repos.git(worktree, "commit", "-am", "Work")
+        self.publish(plain)
+        assert (github.pulls, "app.py" in plain["warnings"][0]) == ([], True)
+
+    def test_a_failed_push_is_a_warning(self, plain, github, tmp_path):
+        repos.script(tmp_path / "origin.git/hooks/pre-receive", "exit 1")
+        self.publish(plain)
+        assert "Could not push" in plain["warnings"][0]
+        assert "/blob/" not in plain[0]["body"]
 
 
-def test_a_done_task_publishes_nothing(api, task, url):
-    api.patch(f"/tasks/{task.pk}", {"status": "done"})
-    assert "Reopen" in api.post(f"{url}/publish", expect=409)["detail"]
+def test_a_plan_file_continued_in_another_task_leaves_its_issues_out(
+    plain, github, api, project, repository
+):
+    plain.publish()
+    plan = api.get(f"{plain.task_url}/plan")
+    repos.git(repository, "merge", Workspace.objects.get().branch)
+    other = Tickets(api, api.post("/tasks", {"projectId": project.pk, "title": "Next"})["id"])
+    api.post(f"{other.task_url}/plans", {"path": plan["planFilePath"]})
+    other.amend("## Risks", "## Phase 3: More\n\n## Risks").post("outline")
+    assert other.publish() == ["draft", "draft", "published"]
+    assert "BIL-1 published this as #1" in other[0]["error"]
+    assert github.titles == [*TITLES, "More"]

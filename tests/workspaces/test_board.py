@@ -77,6 +77,7 @@ def test_filters(add, titles, reviewer, api):
         "q=éCRIRE": ["Écrire"],
         "q=%25": ["Écrire"],
         'q="of 100"': [],
+        "q=“of invoices”": ["Écrire"],
         "q=bil-3": ["Other"],
         "q=tax": ["ｶｰﾄﾞの再試行"],
     }.items():
@@ -161,4 +162,21 @@ def test_moving_to_done_first_says_what_is_saved_and_stopped(
     assert "2 uncommitted files and 1 unpushed commit will be saved" in said
     assert api.get(f"/tasks/{task.pk}")["status"] == "planning"
     client.post(f"/tasks/{task.pk}/move/", {"status": "done", "confirmed": "yes"})
+    assert api.get(f"/tasks/{task.pk}")["status"] == "done"
+
+
+def test_two_edits_of_one_description_lose_neither(task, api, developer, client):
+    api.patch(f"/tasks/{task.pk}", {"description": "Theirs"})
+    client.force_login(developer)
+    form = {"description": "Mine", "loaded_description": ""}
+    assert "Theirs" in client.post(f"/tasks/{task.pk}/edit/", form).text
+    assert api.get(f"/tasks/{task.pk}")["description"] == "Theirs"
+    client.post(f"/tasks/{task.pk}/edit/", form | {"loaded_description": "Theirs"})
+    assert api.get(f"/tasks/{task.pk}")["description"] == "Mine"
+
+
+def test_a_reorder_does_not_undo_someone_elses_move(task, api, developer, client):
+    api.patch(f"/tasks/{task.pk}", {"status": "done"})
+    client.force_login(developer)
+    client.post(f"/tasks/{task.pk}/move/", {"status": "backlog", "from": "backlog"})
     assert api.get(f"/tasks/{task.pk}")["status"] == "done"

@@ -50,3 +50,7 @@ def test_the_tracker_follows_the_repository_until_it_is_chosen(change):
     assert change(githubRepository="kura/billing")["tracker"] == "github"
     change(tracker="local")
     assert change(githubRepository="kura/other")["tracker"] == "local"
+
+
+def test_the_base_branch_must_exist(change):
+    assert "nosuch" in change(baseBranch="nosuch", expect=422)["detail"]

@@ -1,6 +1,7 @@
 import uuid
 
 import django.db.models.deletion
+import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
@@ -16,7 +17,7 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Publication",
+            name="Amendment",
             fields=[
                 (
                     "id",
@@ -25,8 +26,121 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "repository",
-                    models.CharField(blank=True, help_text="Blank for cards only.", max_length=200),
+                    "patch",
+                    models.TextField(blank=True, help_text="Empty when its section left the plan."),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "card",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="amendments",
+                        to="workspaces.task",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="planning.revision",
+                    ),
+                ),
+                (
+                    "seen_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Issue",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("tracker", models.CharField(max_length=50)),
+                (
+                    "target",
+                    models.CharField(help_text="Such as the GitHub repository.", max_length=200),
+                ),
+                ("number", models.PositiveBigIntegerField(blank=True, null=True)),
+                ("tracker_id", models.CharField(blank=True, max_length=100)),
+                ("url", models.CharField(blank=True, max_length=2000)),
+                ("first_sent_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("sent_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("title", models.TextField(blank=True)),
+                ("body", models.TextField(blank=True)),
+                ("is_open", models.BooleanField(default=True)),
+                ("updated_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "finishes_card",
+                    models.BooleanField(default=False, help_text="Once its agent has stopped."),
+                ),
+                (
+                    "own_texts",
+                    models.JSONField(
+                        blank=True,
+                        default=list,
+                        help_text="Each [title, body] that banto may have left there. Any other is someone's edit.",
+                    ),
+                ),
+                (
+                    "card",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="issues",
+                        to="workspaces.task",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="issues",
+                        to="workspaces.project",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Publication",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("tracker", models.CharField(max_length=50)),
+                ("target", models.CharField(blank=True, max_length=200)),
+                (
+                    "push",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("wanted", "Wanted"),
+                            ("requested", "Requested"),
+                            ("done", "Done"),
+                        ],
+                        max_length=20,
+                    ),
                 ),
                 (
                     "claimed_by",
@@ -34,8 +148,10 @@ class Migration(migrations.Migration):
                         blank=True, help_text="The node now working on it.", max_length=32
                     ),
                 ),
+                ("stop_requested", models.BooleanField(default=False)),
                 ("resume_at", models.DateTimeField(blank=True, null=True)),
                 ("waiting_for", models.CharField(blank=True, max_length=200)),
+                ("warning", models.TextField(blank=True)),
                 ("error", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("finished_at", models.DateTimeField(blank=True, null=True)),
@@ -69,6 +185,35 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="PullRequest",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("repository", models.CharField(max_length=200)),
+                ("number", models.PositiveBigIntegerField()),
+                ("url", models.CharField(max_length=2000)),
+                (
+                    "is_plan_only",
+                    models.BooleanField(default=False, help_text="Merging it finishes nothing."),
+                ),
+                (
+                    "task",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pull_requests",
+                        to="workspaces.task",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Ticket",
             fields=[
                 (
@@ -78,30 +223,37 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("key", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
-                ("position", models.PositiveIntegerField()),
+                ("is_parent", models.BooleanField(default=False)),
+                ("position", models.PositiveIntegerField(default=0)),
+                (
+                    "lines",
+                    models.JSONField(
+                        blank=True,
+                        default=list,
+                        help_text="Where the parts that it quotes begin in `revision`.",
+                    ),
+                ),
                 ("title", models.CharField(max_length=256)),
-                (
-                    "section",
-                    models.TextField(
-                        blank=True, help_text="The plan heading that the issue quotes."
-                    ),
-                ),
-                (
-                    "section_twin",
-                    models.PositiveIntegerField(
-                        default=0, help_text="How many headings with the same text come before it."
-                    ),
-                ),
                 ("description", models.TextField(blank=True)),
                 ("labels", models.JSONField(blank=True, default=list)),
+                ("assignees", models.JSONField(blank=True, default=list)),
                 ("milestone", models.CharField(blank=True, max_length=255)),
+                ("included", models.BooleanField(default=True)),
                 (
-                    "is_edited",
-                    models.BooleanField(
-                        default=False, help_text="By a person, so proposals keep it."
+                    "edited",
+                    models.JSONField(
+                        blank=True,
+                        default=list,
+                        help_text="The fields that a person set, which proposals keep.",
                     ),
                 ),
-                ("included", models.BooleanField(default=True)),
+                (
+                    "is_outlined",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Its blockers follow the plan's words, since nobody named any.",
+                    ),
+                ),
                 (
                     "state",
                     models.CharField(
@@ -116,26 +268,32 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
+                ("wants_closing", models.BooleanField(default=False)),
                 (
-                    "sent_at",
-                    models.DateTimeField(
-                        blank=True,
-                        help_text="Set while an issue for it may exist unknown to banto.",
-                        null=True,
+                    "outcome",
+                    models.CharField(
+                        blank=True, help_text="Of its last publication.", max_length=20
                     ),
                 ),
-                ("sent_body", models.TextField(blank=True)),
-                (
-                    "repository",
-                    models.CharField(blank=True, help_text="Where it was sent.", max_length=200),
-                ),
-                ("number", models.PositiveIntegerField(blank=True, null=True)),
-                ("url", models.CharField(blank=True, max_length=2000)),
-                (
-                    "issue_id",
-                    models.CharField(blank=True, help_text="The tracker's own id.", max_length=100),
-                ),
                 ("problem", models.TextField(blank=True)),
+                (
+                    "sent",
+                    models.JSONField(
+                        blank=True, default=dict, help_text="The substance last published."
+                    ),
+                ),
+                (
+                    "links",
+                    models.JSONField(
+                        blank=True,
+                        default=dict,
+                        help_text="For each link tried, whether the tracker has it.",
+                    ),
+                ),
+                (
+                    "blockers",
+                    models.ManyToManyField(blank=True, related_name="blocks", to="tickets.ticket"),
+                ),
                 (
                     "card",
                     models.OneToOneField(
@@ -144,6 +302,16 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="ticket",
                         to="workspaces.task",
+                    ),
+                ),
+                (
+                    "issue",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="ticket",
+                        to="tickets.issue",
                     ),
                 ),
                 (
@@ -164,10 +332,53 @@ class Migration(migrations.Migration):
                         to="tickets.publication",
                     ),
                 ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="planning.revision",
+                    ),
+                ),
             ],
             options={
                 "ordering": ["position", "id"],
             },
+        ),
+        migrations.CreateModel(
+            name="Watch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("tracker", models.CharField(max_length=50)),
+                ("target", models.CharField(max_length=200)),
+                ("since", models.DateTimeField(default=django.utils.timezone.now)),
+                ("etag", models.CharField(blank=True, max_length=300)),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("checked_at", models.DateTimeField(blank=True, null=True)),
+                ("error", models.TextField(blank=True)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="watches",
+                        to="workspaces.project",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "watches",
+            },
+        ),
+        migrations.AddConstraint(
+            model_name="issue",
+            constraint=models.UniqueConstraint(
+                fields=("project", "tracker", "target", "number"), name="one_issue"
+            ),
         ),
         migrations.AddConstraint(
             model_name="publication",
@@ -175,6 +386,24 @@ class Migration(migrations.Migration):
                 condition=models.Q(("finished_at", None)),
                 fields=("plan",),
                 name="one_publication_at_a_time",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="pullrequest",
+            constraint=models.UniqueConstraint(
+                fields=("task", "repository", "number"), name="one_pull_request"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="ticket",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("is_parent", True)), fields=("plan",), name="one_parent"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="watch",
+            constraint=models.UniqueConstraint(
+                fields=("project", "tracker", "target"), name="one_watch"
             ),
         ),
     ]

@@ -1,1 +1,1 @@
-"""Where tickets are published. Each tracker is one module that implements `base.Tracker`."""
+"""Where tickets are published. Any subclass of `base.Tracker` in this package is offered."""

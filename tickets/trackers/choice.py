@@ -1,57 +1,46 @@
-"""Which tracker a publication goes to, and with whose token."""
+"""The trackers that there are, and which one a project or an issue uses."""
 
-import os
-import re
-import subprocess
+import pkgutil
+from importlib import import_module
 
-from django.conf import settings
-
+from tickets import trackers
 from tickets.trackers.base import Tracker, TrackerError
-from tickets.trackers.github import GitHubTracker
-from tickets.trackers.local import LocalTracker
-from workspaces.errors import Refused
-from workspaces.git.remotes import github_host
-from workspaces.models import Project
+from workspaces import access, plugins
+from workspaces.errors import Conflict, Refused
+from workspaces.models import Project, User
 
-NO_TOKEN = (
-    "banto has no GitHub token. An admin can enter one in the project's settings, set "
-    "GITHUB_TOKEN where banto runs, or run `gh auth login` there. Then publish again."
-)
+_by_key: dict[str, type[Tracker]] = {}
 
 
-def open_tracker(project: Project, repository: str) -> Tracker:
-    if not repository:
-        return LocalTracker()
-    return GitHubTracker(
-        settings.GITHUB_API_URL,
-        repository,
-        github_token(project),
-        write_interval=settings.GITHUB_WRITE_INTERVAL,
-    )
+def register(tracker: type[Tracker]) -> None:
+    _by_key[tracker.key] = plugins.trackers[tracker.key] = tracker
 
 
-def github_token(project: Project) -> str:
+def discover() -> None:
+    for module in pkgutil.walk_packages(trackers.__path__, f"{trackers.__name__}."):
+        import_module(module.name)
+    for tracker in Tracker.__subclasses__():
+        register(tracker)
+
+
+def kind(key: str) -> type[Tracker]:
+    if key not in _by_key:
+        raise Conflict(f"This server has no tracker “{key}”. Choose another in the settings.")
+    return _by_key[key]
+
+
+def target_of(project: Project) -> str:
+    return kind(project.tracker).target_of(project)
+
+
+def open_for(project: Project) -> Tracker:
+    return kind(project.tracker)(project, target_of(project))
+
+
+def check(project: Project, *, by: User) -> str:
+    access.require_admin(by)
     try:
-        token = project.token or os.environ.get("GITHUB_TOKEN", "").strip() or _token_from_gh()
-    except Refused as refused:
-        raise TrackerError(str(refused)) from refused
-    # Anything else would end up in an HTTP library's error message, and so in the log.
-    if not re.fullmatch(r"[!-~]+", token):
-        raise TrackerError(NO_TOKEN)
-    return token
-
-
-def _token_from_gh() -> str:
-    command = ["gh", "auth", "token", "--hostname", github_host(settings.GITHUB_API_URL)]
-    try:
-        result = subprocess.run(
-            command,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            timeout=10,
-            check=True,
-        )
-    except (OSError, subprocess.SubprocessError):
-        return ""
-    return result.stdout.strip()
+        with open_for(project) as tracker:
+            return tracker.check()
+    except TrackerError as error:
+        raise Refused(str(error)) from error

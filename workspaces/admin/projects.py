@@ -116,7 +116,7 @@ class NodeAdmin(DeletableAdmin):
 
     @admin.display(boolean=True, description="up", ordering="seen_at")
     def is_up(self, node: Node) -> bool:
-        return removals.is_up(node)
+        return node.is_up
 
     def check_removal(self, row: Node, by: User) -> None:
         removals.check_node(row)

@@ -2,7 +2,7 @@
 
 from django.utils import timezone
 
-from workspaces import files, limits
+from workspaces import files, limits, plugins
 from workspaces.agent.workflows import Workflow
 from workspaces.errors import Refused
 from workspaces.models import Message, Question, Turn, Workspace
@@ -33,6 +33,7 @@ def for_turn(turn: Turn, workflow: Workflow) -> list[str]:
         return []
     turn.update(prompted_at=timezone.now())
     notes = (_recap(turn) if fresh else []) + workflow.notes(turn, fresh=fresh)
+    notes += [note for offer in plugins.turn_notes for note in offer(turn, fresh)]
     if (answered := session.undelivered_answer) and not fresh:
         notes.append(f"Your question was not refused.\n\n{_recap_line(answered.message)}")
     parts = [f"<banto-note>\n{note}\n</banto-note>" for note in notes]

@@ -25,6 +25,7 @@ class ProjectChanges(Schema):
     plan_instructions: str | None = None
     spending_cap: float | None = None
     tracker: str | None = None
+    tracker_target: str | None = None
     required_approvals: int | None = None
     require_resolved_threads: bool | None = None
     github_repository: str | None = None
@@ -44,6 +45,7 @@ class ProjectOut(Schema):
     plan_instructions: str
     spending_cap: float | None
     tracker: str
+    tracker_target: str | None
     has_token: bool
     required_approvals: int
     require_resolved_threads: bool
@@ -63,6 +65,7 @@ def show(project: Project) -> ProjectOut:
         plan_instructions=project.plan_instructions,
         spending_cap=project.spending_cap,
         tracker=project.tracker,
+        tracker_target=project.tracker_target or None,
         has_token=bool(project.encrypted_token),
         required_approvals=project.required_approvals,
         require_resolved_threads=project.require_resolved_threads,

@@ -61,6 +61,7 @@ class TaskOut(Schema):
     position: int
     assignee: str | None
     labels: list[str]
+    blocked_by: list[int]
     branch: str | None
     worktree_path: str | None
     workspace: WorkspaceOut | None
@@ -97,6 +98,7 @@ def show(task: Task) -> TaskOut:
         position=task.position,
         assignee=task.assignee.username if task.assignee else None,
         labels=[label.name for label in task.labels.all()],
+        blocked_by=[one.pk for one in task.blockers.all() if not one.is_closed],
         branch=in_place.branch if in_place else None,
         worktree_path=in_place.path if in_place else None,
         workspace=_show_workspace(workspace) if workspace else None,
@@ -126,7 +128,9 @@ def list_tasks(request: Request, query: Query[TaskFilter]) -> dict[str, Any]:
     found = board.Filter(query.q, query.view, query.assignee, query.label).apply(
         found, request.user
     )
-    return query.of(found.select_related("workspace", "assignee").prefetch_related("labels"), show)
+    return query.of(
+        found.select_related("workspace", "assignee").prefetch_related("labels", "blockers"), show
+    )
 
 
 @router.post("/tasks", response={201: TaskOut})

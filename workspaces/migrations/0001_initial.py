@@ -257,6 +257,22 @@ class Migration(migrations.Migration):
                 ),
                 ("require_resolved_threads", models.BooleanField(default=False)),
                 ("tracker", models.CharField(default="local", max_length=50)),
+                (
+                    "tracker_target",
+                    models.CharField(
+                        blank=True,
+                        help_text="Where issues go, for a tracker other than GitHub.",
+                        max_length=200,
+                    ),
+                ),
+                (
+                    "origin_repository",
+                    models.CharField(
+                        blank=True,
+                        help_text="The GitHub repository that origin points to.",
+                        max_length=200,
+                    ),
+                ),
                 ("github_repository", models.CharField(blank=True, max_length=200)),
                 ("encrypted_token", models.TextField(blank=True, editable=False)),
                 ("last_task_number", models.PositiveIntegerField(default=0, editable=False)),
@@ -568,6 +584,10 @@ class Migration(migrations.Migration):
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
                     ),
+                ),
+                (
+                    "blockers",
+                    models.ManyToManyField(blank=True, related_name="blocks", to="workspaces.task"),
                 ),
                 (
                     "created_by",

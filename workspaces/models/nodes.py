@@ -2,6 +2,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 # A node that runs reports at each sweep, which is far more often.
 SILENCE = timedelta(seconds=30)
@@ -23,3 +24,7 @@ class Node(models.Model):
     @property
     def is_here(self) -> bool:
         return self.id == settings.NODE_ID
+
+    @property
+    def is_up(self) -> bool:
+        return self.seen_at is not None and self.seen_at > timezone.now() - SILENCE

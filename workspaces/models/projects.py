@@ -37,6 +37,12 @@ class Project(models.Model):
     )
     require_resolved_threads = models.BooleanField(default=False)
     tracker = models.CharField(max_length=50, default=LOCAL_TRACKER)
+    tracker_target = models.CharField(
+        max_length=200, blank=True, help_text="Where issues go, for a tracker other than GitHub."
+    )
+    origin_repository = models.CharField(
+        max_length=200, blank=True, help_text="The GitHub repository that origin points to."
+    )
     github_repository = models.CharField(max_length=200, blank=True)
     encrypted_token = models.TextField(blank=True, editable=False)
     last_task_number = models.PositiveIntegerField(default=0, editable=False)
@@ -59,8 +65,9 @@ class Project(models.Model):
         return Path(self.repository)
 
     @property
-    def issue_repository(self) -> str:
-        return self.github_repository if self.tracker == GITHUB_TRACKER else ""
+    def code_repository(self) -> str:
+        """Where on GitHub a pushed branch turns up. Issues may go to another repository."""
+        return (self.origin_repository or self.github_repository) if self.has_remote else ""
 
     @property
     def token(self) -> str:

@@ -1,3 +1,4 @@
+from datetime import datetime
 from pathlib import Path
 
 from django.db import models
@@ -115,6 +116,12 @@ class Turn(SharedRow):
 
     def __str__(self) -> str:
         return f"Turn {self.pk}"
+
+    @property
+    def last_told_at(self) -> datetime | None:
+        """When the last prompt was written that reached the agent before this turn."""
+        earlier = self.session.turns.filter(pk__lt=self.pk, messages__delivered_at__isnull=False)
+        return earlier.values_list("prompted_at", flat=True).last()
 
     @property
     def seconds(self) -> int:

@@ -40,6 +40,7 @@ class Task(models.Model):
     parent = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="children"
     )
+    blockers = models.ManyToManyField("self", symmetrical=False, blank=True, related_name="blocks")
     labels = models.ManyToManyField(Label, blank=True, related_name="tasks")
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)

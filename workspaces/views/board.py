@@ -6,7 +6,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from workspaces import access, board, tasks
 from workspaces.models import Task
-from workspaces.views.http import Request, done, optional_number
+from workspaces.views.http import Request, done, optional_number, saved
 
 LONGEST_COLUMN = 10_000
 
@@ -54,7 +54,7 @@ def quick_add(request: Request, pk: int) -> HttpResponse:
     project, user = access.get_project(request.user, pk), request.user
     chosen = _filter(request.POST)
     assignee = user.username if chosen.view == "mine" else chosen.assignee
-    tasks.create_task(
+    task = tasks.create_task(
         project,
         by=user,
         title=request.POST.get("title", ""),
@@ -62,6 +62,8 @@ def quick_add(request: Request, pk: int) -> HttpResponse:
         assignee="" if assignee == "-" else assignee,
         labels=[chosen.label],
     )
+    if not chosen.apply(project.tasks.filter(pk=task.pk), user).exists():
+        return saved(request, f"Added {task.key}. The filters hide it.")
     return done(request, project.get_absolute_url())
 
 

@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from workspaces import access, board, plugins, presence, tending
+from workspaces import access, board, plugins, presence, tasks, tending
 from workspaces.models import Task, User
 from workspaces.views.http import Request
 
@@ -27,6 +27,7 @@ def frame_context(user: User, task: Task, *, tab: str) -> dict[str, Any]:
         "workspace": tending.workspace_of(task),
         "is_developer": is_developer,
         "statuses": Task.Status.choices,
+        "blockers": tasks.open_blockers(task),
         "people": access.people_in(task.project),
         "others_here": presence.people_on(task).exclude(pk=user.pk),
         "tab": tab,

@@ -13,6 +13,7 @@ SETTINGS = (
     "plan_instructions",
     "spending_cap",
     "tracker",
+    "tracker_target",
     "github_repository",
     "required_approvals",
 )
@@ -33,7 +34,8 @@ def settings(request: Request, pk: int) -> HttpResponse:
     project = access.get_project(request.user, pk)
     access.require_admin(request.user)
     if request.method == "GET":
-        context = {"project": project, "trackers": plugins.trackers}
+        labels = [one.target_label for one in plugins.trackers.values() if one.target_label]
+        context = {"project": project, "trackers": plugins.trackers, "target_labels": labels}
         return render(request, "workspaces/projects/settings.html", context)
     changes: dict[str, object] = {
         name: request.POST[name] for name in SETTINGS if name in request.POST

@@ -55,6 +55,15 @@ def edit(request: Request, pk: int) -> HttpResponse:
     # A field that this person left alone must not undo what someone else has saved since.
     typed, loaded = _typed(request.POST), _typed(request.POST, prefix="loaded_")
     changes = {name: value for name, value in typed.items() if value != loaded.get(name)}
+    now = {"title": task.title, "description": task.description}
+    crossed = {
+        name: now[name]
+        for name in now
+        if name in changes and loaded.get(name, now[name]) != now[name]
+    }
+    if crossed:
+        context = {"task": task, "loaded": loaded | crossed, "is_crossed": True}
+        return render(request, "workspaces/task/_loaded.html", context)
     tasks.update_task(task, by=request.user, **changes)
     return go_to(request, task.get_absolute_url())
 
@@ -73,6 +82,8 @@ def move(request: Request, pk: int) -> HttpResponse:
     access.require_developer(request.user, task.project)
     status = posted.get("status", "")
     place: dict[str, Any] = {name: optional_number(posted, name) for name in ("after", "before")}
+    if posted.get("from") == status != task.status:  # a reorder, of a card that has since left
+        return done(request, task.get_absolute_url())
     is_unconfirmed = status == Task.Status.DONE and "confirmed" not in posted
     if is_unconfirmed and (said := finishing.consequences(task)):
         context = {"task": task, "consequences": said, **place}
@@ -119,6 +130,8 @@ def _typed(posted: QueryDict, *, prefix: str = "") -> dict[str, Any]:
     typed: dict[str, Any] = {
         name: posted[prefix + name] for name in names if prefix + name in posted
     }
+    if "description" in typed:
+        typed["description"] = typed["description"].replace("\r\n", "\n")
     if "labels" in typed:
         typed["labels"] = re.split("[,、]", typed["labels"])
     return typed

@@ -3,6 +3,6 @@ const dialog = document.getElementById("dialog");
 
 dialog.addEventListener("banto:morphed", () => dialog.open || dialog.showModal());
 dialog.addEventListener("click", ({ target }) => target.matches("[data-close]") && dialog.close());
-dialog.addEventListener("htmx:beforeOnLoad", ({ detail }) => detail.xhr.status === 204 && dialog.close());
+dialog.addEventListener("htmx:beforeOnLoad", ({ detail }) => detail.xhr.status < 400 && dialog.close());
 // Whatever control led here goes back to showing the truth.
 dialog.addEventListener("close", () => document.dispatchEvent(new Event("banto:refresh")));

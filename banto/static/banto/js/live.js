@@ -15,8 +15,11 @@ async function request(method, url, flags, values) {
   // Without a source of its own, each request would wait behind those of other regions.
   const source = document.body.appendChild(document.createElement("template"));
   Object.assign(source.dataset, flags);
+  let isAccepted = false;
+  source.addEventListener("htmx:beforeOnLoad", ({ detail }) => (isAccepted = detail.xhr.status < 400));
   await htmx.ajax(method, url, { source, target: source, swap: "morph", values }).catch(() => {});
   source.remove();
+  return isAccepted;
 }
 
 export const post = (url, values) => request("POST", url, {}, values);
@@ -46,6 +49,14 @@ export function refresh(type) {
   }
 }
 
+// A new password ends the old sign-in a moment before the browser is given the new one.
+async function reconnectIfSignedIn(path) {
+  if (document.querySelector(".htmx-request")) return void setTimeout(reconnectIfSignedIn, 500, path);
+  const { ok } = await fetch(location.href, { redirect: "manual" }).catch(() => ({ ok: true }));
+  if (ok) connect(path);
+  else location.reload();
+}
+
 function connect(path, poller) {
   const socket = new WebSocket(new URL(path, location.href.replace(/^http/, "ws")));
   const report = () => socket.readyState === WebSocket.OPEN && socket.send(document.visibilityState);
@@ -63,6 +74,7 @@ function connect(path, poller) {
   };
   socket.onclose = ({ code }) => {
     delete document.body.dataset.connected;
+    if (code === 4401) return void setTimeout(reconnectIfSignedIn, 1500, path);
     if (code >= 4400) return location.reload(); // access has been taken away
     poller ??= setInterval(() => document.hidden || refresh(), POLL_MS);
     setTimeout(connect, 1000 + Math.random() * 3000, path, poller);
@@ -82,3 +94,4 @@ document.addEventListener("banto:show", ({ detail }) => show(detail.url));
 document.addEventListener("banto:refresh", () => refresh());
 if (document.body.dataset.socket) connect(document.body.dataset.socket);
 setInterval(() => document.hidden || refresh("tick"), TICK_MS);
+addEventListener("online", () => refresh());

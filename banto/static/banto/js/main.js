@@ -11,3 +11,4 @@ import "./shortcuts.js";
 import "./inbox.js";
 import "./images.js";
 import "./mentions.js";
+import "./selects.js";

@@ -3,7 +3,7 @@ const list = Object.assign(document.createElement("div"), { className: "choices-
 let people;
 let field;
 
-const typedName = () => /(?:^|[^\w@/])@([\w.+-]*)$/.exec(field.value.slice(0, field.selectionStart))?.[1];
+const typedName = () => /(?:^|[^\w@/])[@＠]([\p{L}\p{N}_.+-]*)$/u.exec(field.value.slice(0, field.selectionStart))?.[1];
 const isOpen = () => list.matches(":popover-open");
 const close = () => isOpen() && list.hidePopover();
 

@@ -1,4 +1,5 @@
 // <details class="menu"> closes on a choice, a click elsewhere or Escape. Some choices copy.
+// One with .ticks holds checkboxes, and stays open while they are ticked.
 import { confirmBriefly } from "./forms.js";
 
 const openMenus = () => document.querySelectorAll(".menu[open]");
@@ -17,7 +18,10 @@ async function copy(text) {
 }
 
 document.addEventListener("click", async ({ target }) => {
-  for (const menu of openMenus()) if (!menu.firstElementChild.contains(target)) menu.open = false;
+  for (const menu of openMenus()) {
+    const stays = menu.matches(".ticks") ? menu : menu.firstElementChild;
+    if (!stays.contains(target)) menu.open = false;
+  }
   const { copyLink, copyText } = target.dataset;
   if (target.dataset.copy) copy(target.dataset.copy);
   if (copyLink) copy(new URL(copyLink + location.hash, location.href).href);

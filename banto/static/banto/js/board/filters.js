@@ -1,5 +1,6 @@
 // The filters live in the address, so a view can be reloaded, shared and gone back to.
 import { show } from "../live.js";
+import { untouch } from "../morph.js";
 
 const form = document.getElementById("filters");
 let typing;
@@ -12,6 +13,8 @@ function apply() {
 }
 
 form.addEventListener("input", ({ target }) => {
+  // Once the server has the choice, it may redraw the list of labels.
+  if (target.name === "label") form.addEventListener("banto:morphing", () => untouch(target), { once: true });
   clearTimeout(typing);
   typing = setTimeout(apply, target.type === "search" ? 200 : 0);
 });

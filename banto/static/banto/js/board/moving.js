@@ -11,18 +11,23 @@ function release() {
   if (--holds === 0) refresh();
 }
 
-function save(card) {
+const placeOf = (card) => ({ list: card.parentElement, next: card.nextElementSibling });
+
+function save(card, { list, next }) {
   const url = document.getElementById("columns").dataset.move.replace("/0/", `/${card.dataset.id}/`);
   const values = {
     status: card.parentElement.dataset.status,
+    from: list.dataset.status,
     after: cardIn(card.previousElementSibling)?.dataset.id ?? "",
     before: cardIn(card.nextElementSibling)?.dataset.id ?? "",
   };
   holds++;
-  saving = saving.then(() => post(url, values)).finally(release);
+  const putBack = () => list.insertBefore(card, next?.parentElement === list ? next : null);
+  saving = saving.then(async () => (await post(url, values)) || putBack()).finally(release);
 }
 
 function enableDragging() {
+  let origin;
   for (const list of board.querySelectorAll(".cards")) {
     Sortable.create(list, {
       group: "cards",
@@ -34,9 +39,10 @@ function enableDragging() {
       fallbackTolerance: 4,
       delay: 250,
       delayOnTouchOnly: true,
+      onChoose: ({ item }) => (origin = placeOf(item)),
       onStart: () => holds++,
       onEnd({ item, from, to, oldIndex, newIndex }) {
-        if (from !== to || oldIndex !== newIndex) save(item);
+        if (from !== to || oldIndex !== newIndex) save(item, origin);
         release();
       },
     });
@@ -63,11 +69,12 @@ function choose({ status, step }) {
   const card = document.getElementById(menu.dataset.card);
   menu.hidePopover();
   if (!card) return;
+  const origin = placeOf(card);
   if (step === "up") cardIn(card.previousElementSibling)?.before(card);
   else if (step === "down") cardIn(card.nextElementSibling)?.after(card);
   else (status ? document.getElementById(`cards-${status}`) : card.parentElement).prepend(card);
   card.querySelector("[data-item]").focus();
-  save(card);
+  save(card, origin);
 }
 
 if (menu) {

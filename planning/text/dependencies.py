@@ -1,0 +1,126 @@
+"""What a plan says about which unit waits for which. Order alone says nothing."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from planning.text.document import prose_lines
+from planning.text.labels import label_of
+from planning.text.outline import Unit, outline
+
+WAITS = re.compile(
+    r"\b(?:depend(?:s|ent)?[ _](?:up)?on|depends|dependenc(?:y|ies)|blocked[ _]by|requires"
+    r"|prerequisites?|builds on)\b|依存|依赖|前提|前置"
+    r"|^[\s>*_-]*(?:after|needs|(?P<reverse>blocks|unblocks))(?=[*_]*:)",
+    re.IGNORECASE,
+)
+DENIED = re.compile(r"(?:\bno|\bnot|n't|\bnever|\bwithout)\W*(?:\w+\W+)?$", re.IGNORECASE)
+NOTHING = re.compile(r"\W*(?:nothing|none|no |n/a|なし|無し|无|しない)", re.IGNORECASE)
+# Where a statement ends, and a remark such as "but not Phase 3" begins.
+REMARK = re.compile(r"[.;。](?:\s|$)|\b(?:but|not|can|parallel|alongside|independent)\b", re.I)
+ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) ")
+NUMBER = r"(?:\d{1,3}(?:\.\d{1,3})*[a-z]?|(?-i:[IVX]{1,4}|[A-Z]))(?![a-z0-9])"
+BETWEEN = r"\s*(?:,\s*and|,|、|and|&|\+|/|と|和|[–~-]|to|through)\s*"
+NUMBERS = rf"#?{NUMBER}(?:{BETWEEN}#?{NUMBER})*"
+
+
+@dataclass(frozen=True)
+class Dependency:
+    """`needed` is None when the plan has no unit with that `number`."""
+
+    line: int
+    unit: Unit
+    needed: Unit | None
+    number: str
+
+
+class Names:
+    """The ways in which a plan's text refers to its units."""
+
+    def __init__(self, units: Sequence[Unit]) -> None:
+        labelled = {unit: label for unit in units if (label := label_of(unit.section.title))}
+        self.units = {label.number.lower(): unit for unit, label in reversed(labelled.items())}
+        self.titles = {unit.title.casefold(): number for number, unit in self.units.items()}
+        words = {label.word for label in labelled.values()} - {""}
+        word = "|".join(map(re.escape, words or ("step", "task", "section", "phase")))
+        self.mention = re.compile(rf"(?:{word})s?[\s-]*({NUMBERS})", re.IGNORECASE)
+
+    def numbers_in(self, text: str) -> list[str]:
+        return [number for found in self.mention.findall(text) for number in self._split(found)]
+
+    def listed_in(self, text: str) -> list[str]:
+        """Where only units can be meant, so that a bare number or a title will do."""
+        plain = text.strip(" \t*_`:：=>\"'[].")
+        if re.fullmatch(NUMBERS, plain, re.IGNORECASE) and re.search(r"\d", plain):
+            return self._split(plain)
+        names = (name.strip(' *_`"“”').casefold() for name in [plain, *re.split("[,、]", plain)])
+        return self.numbers_in(text) or [self.titles[name] for name in names if name in self.titles]
+
+    def unit(self, number: str) -> Unit | None:
+        """A sub-phase stands for its phase."""
+        return self.units.get(number) or self.units.get(re.split(r"[.a-z-]", number)[0])
+
+    def _split(self, text: str) -> list[str]:
+        def spell_out(span: re.Match[str]) -> str:
+            first, last = int(span[1]), int(span[2])
+            # "Phase 2-1" is a sub-phase, and no range.
+            return ",".join(map(str, range(first, last + 1))) if first < last else span[1]
+
+        text = re.sub(r"(?<![.\d])(\d+)\s*(?:[–~-]|to|through)\s*(\d+)", spell_out, text)
+        return [number.lower() for number in re.findall(rf"(?<![a-z]){NUMBER}", text, re.I)]
+
+
+@lru_cache(maxsize=16)
+def stated(content: str) -> tuple[Dependency, ...]:
+    units, lines = outline(content), prose_lines(content)
+    names = Names(units)
+    owners = {n: unit for unit in units for n in range(unit.section.start, unit.section.end + 1)}
+    found = {}
+    for line, subjects, numbers, is_reverse in [*_sentences(lines, names), *_tables(lines, names)]:
+        for subject in [names.unit(number) for number in subjects] or [owners.get(line)]:
+            for number in numbers:
+                other = names.unit(number)
+                unit, needed = (other, subject) if is_reverse else (subject, other)
+                is_own_step = unit == needed and number not in names.units
+                if subject and unit and not is_own_step:
+                    found[unit, needed or number] = Dependency(line, unit, needed, number)
+    return tuple(found.values())
+
+
+# The line, the units that it speaks of if not its own, those it names, and whether they wait.
+Statement = tuple[int, list[str], list[str], bool]
+
+
+def _sentences(lines: list[str], names: Names) -> Iterator[Statement]:
+    in_list = False
+    for number, line in enumerate(lines, start=1):
+        if (verb := WAITS.search(line)) and not line.startswith("|"):
+            before, rest = line[: verb.start()], line[verb.end() :]
+            in_list = not rest.strip(" *_:：")
+            if not DENIED.search(before) and not NOTHING.match(rest):
+                subjects = names.numbers_in(re.split(r"[.;。]\s", before)[-1])
+                rest = re.sub(r"^=([\"'])(.*?)\1.*|</.*", lambda found: found[2] or "", rest)
+                wanted = names.listed_in(REMARK.split(rest)[0])
+                yield number, subjects, wanted, bool(verb["reverse"])
+        elif in_list and not line.strip():
+            continue
+        elif in_list and (item := ITEM.match(line)):
+            if not NOTHING.match(line, item.end()):
+                yield number, [], names.listed_in(REMARK.split(line[item.end() :])[0]), False
+        else:
+            in_list = False
+
+
+def _tables(lines: list[str], names: Names) -> Iterator[Statement]:
+    """A table with a row for each unit, and a column such as "Depends on"."""
+    column, is_inside = None, False
+    for number, line in enumerate(lines, start=1):
+        cells = line.strip().strip("|").split("|") if line.startswith("|") else []
+        if cells and not is_inside:
+            column = next((at for at, cell in enumerate(cells) if at and WAITS.search(cell)), None)
+        elif column and column < len(cells):
+            label = label_of(cells[0].strip(" *"))
+            if subjects := [label.number.lower()] if label else names.listed_in(cells[0]):
+                yield number, subjects, names.listed_in(cells[column]), False
+        is_inside = bool(cells)

@@ -1,0 +1,62 @@
+"""Telling whoever has started a ticket that its part of the plan has changed."""
+
+from django.db import transaction
+
+from planning.models import Revision
+from planning.text import diffs
+from tickets import anchoring
+from tickets.models import Amendment, Ticket
+from tickets.text import excerpts
+from workspaces import access, activity, events, inbox, limits, markdown
+from workspaces.models import Task, Turn, User
+
+LONGEST_PATCH = 60_000
+NOT_STARTED = (Task.Status.BACKLOG, Task.Status.READY)
+
+
+def is_started(card: Task) -> bool:
+    return not card.is_closed and (card.status not in NOT_STARTED or card.sessions.exists())
+
+
+def note(ticket: Ticket, old: Revision, new: Revision) -> None:
+    card = ticket.card
+    if card is None or old == new or not is_started(card):
+        return
+    before, after = _text(ticket, old), _text(ticket, new)
+    if before == after:
+        return
+    rows = diffs.compare(markdown.lines_of(before or ""), markdown.lines_of(after or ""))
+    patch = "" if after is None else limits.clip(diffs.as_patch(rows), LONGEST_PATCH)
+    card.amendments.create(revision=new, patch=patch)
+    title = "Its part of the plan has changed" if patch else "It is no longer in the plan"
+    url = f"{new.get_absolute_url()}?view=changes&from={old.number}"
+    activity.record(card, None, "diff", title, url=url)
+    people = {card.assignee, *(one.started_by for one in card.sessions.exclude(status="archived"))}
+    changed = " ".join(line for line in patch.split("\n") if line[:1] in ("+", "-"))
+    inbox.notify(card, people, inbox.Kind.TASK, title, excerpt=changed)
+    events.publish(card, "task.changed")
+
+
+@transaction.atomic
+def acknowledge(card: Task, *, by: User) -> None:
+    access.require_developer(by, card.project)
+    card.amendments.filter(seen_by=None).update(seen_by=by)
+    events.publish(card, "task.changed")
+
+
+def for_agent(turn: Turn, fresh: bool) -> list[str]:
+    found = turn.session.task.amendments.all()
+    if not fresh and (told_at := turn.last_told_at):
+        found = found.filter(created_at__gt=told_at)
+    return [_describe(amendment) for amendment in found]
+
+
+def _describe(amendment: Amendment) -> str:
+    if not amendment.patch:
+        return "This task's part of the plan has been removed from it. Ask whether to go on."
+    return f"This task's part of the plan was changed after work began.\n\n{amendment.patch}"
+
+
+def _text(ticket: Ticket, revision: Revision) -> str | None:
+    parts = anchoring.parts_in(revision, ticket)
+    return excerpts.of(revision.content).work(parts) if parts else None

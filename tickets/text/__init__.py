@@ -1,0 +1,1 @@
+"""Pure functions over a plan's text and an issue's."""

@@ -1,0 +1,1 @@
+"""The Tickets tab, and the pages about a project's tracker."""

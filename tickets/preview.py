@@ -195,6 +195,16 @@ class Row:
         return [key for key, value in self.wanted.items() if sent.get(key) != value]
 
     @property
+    def lacks_only_numbers(self) -> bool:
+        """Its text names a ticket that had no issue yet when it was written."""
+        sent = self.ticket.sent
+        return self.exists and all(
+            key in ("blockers", "members")
+            and dict(sent[key]).keys() == dict(self.wanted[key]).keys()
+            for key in self.changes
+        )
+
+    @property
     def changed(self) -> list[str]:
         return [NAMES[key] for key in self.changes] or ["links"] * self.lacks_links
 

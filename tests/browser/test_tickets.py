@@ -109,6 +109,9 @@ def test_the_connection_is_tested_and_issues_are_imported(page, project, github,
     for title in ("A bug", "A wish"):
         github.add_issue(title, labels=["triage"])
     visit(page, f"{project['url']}settings/").get_by_label("GitHub repository").fill("octo/demo")
+    expect(page.get_by_label("Tracker").locator("option")).to_have_text(
+        ["GitHub Issues", "This board only"]
+    )
     page.get_by_role("button", name="Test the connection").click()
     expect(page.locator("#connection")).to_contain_text("octo/demo can be read")
     page.get_by_role("button", name="Save").click()

@@ -38,7 +38,11 @@ def confirm(
         raise Conflict("There are no tickets to publish. Outline them from the plan first.")
     if push and not (preview.project.code_repository and preview.commit):
         raise Conflict("A pull request needs a committed plan, in a repository that is on GitHub.")
-    due = [row for row in preview.due if only is None or row.ticket.pk in only]
+    due = [
+        row
+        for row in preview.due
+        if only is None or row.ticket.pk in only or row.lacks_only_numbers
+    ]
     if (due or push) and not plan.publications.filter(finished_at=None).exists():
         _start(preview, due, by=by, push=Publication.Push.WANTED if push else "")
 

@@ -67,6 +67,7 @@ class Tracker(ABC):
     # Without this, a ticket's card is all there is, and no method about issues is called.
     keeps_issues: ClassVar[bool] = True
     longest_body: ClassVar[int] = 65_536
+    do_not_call_in_templates = True
 
     def __init__(self, project: Project, target: str) -> None:
         self.project, self.target = project, target

@@ -19,7 +19,7 @@ def register(tracker: type[Tracker]) -> None:
 def discover() -> None:
     for module in pkgutil.walk_packages(trackers.__path__, f"{trackers.__name__}."):
         import_module(module.name)
-    for tracker in Tracker.__subclasses__():
+    for tracker in sorted(Tracker.__subclasses__(), key=lambda one: one.name):
         register(tracker)
 
 

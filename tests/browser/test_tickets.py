@@ -75,6 +75,7 @@ def test_a_plan_is_published_amended_and_applied_again(page, task, tickets, gith
 
     conflict.get_by_role("button", name="Use the plan's").click()
     page.get_by_role("button", name="Publish 3 issues").click()
+    expect(page.get_by_text("Nothing is left to publish")).to_be_visible()
     page.get_by_role("button", name="Close #").click()
     expect(row(page, "Show a past-due banner")).to_contain_text("Closed #")
     assert "daily job" in github.issue("Schedule retries")["body"]

@@ -63,7 +63,7 @@ def _agents(tasks: QuerySet[Task]) -> QuerySet[Session]:
 
 
 def _published(tasks: QuerySet[Task]) -> QuerySet[Task]:
-    kept = Q(children__deleted_at=None)
+    kept = Q(children__deleted_at=None) & ~Q(children__ticket__outcome="Closed")
     counted = tasks.annotate(
         total=Count("children", filter=kept),
         finished=Count("children", filter=kept & Q(children__status=Task.Status.DONE)),

@@ -72,6 +72,11 @@ def card_marks(tasks: Sequence[Task]) -> Iterator[tuple[int, Mark]]:
 
 
 def _progress(tasks: Sequence[Task]) -> dict[int, tuple[int, int]]:
-    children = Task.objects.filter(parent__in=tasks, deleted_at=None).order_by().values("parent")
+    children = (
+        Task.objects.filter(parent__in=tasks, deleted_at=None)
+        .exclude(ticket__outcome="Closed")
+        .order_by()
+        .values("parent")
+    )
     counted = children.annotate(total=Count("pk"), done=Count("pk", Q(status=Task.Status.DONE)))
     return {row["parent"]: (row["done"], row["total"]) for row in counted}

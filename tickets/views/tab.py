@@ -99,7 +99,9 @@ def _context(request: Request, plan: Plan) -> dict[str, Any]:
     preview, publication = Preview(plan), plan.publications.last()
     rows, due = preview.all_rows, preview.due
     batch = [
-        row.ticket for row in rows if publication and row.ticket.publication_id == publication.pk
+        row.ticket
+        for row in preview.rows
+        if publication and row.ticket.publication_id == publication.pk
     ]
     is_developer = access.is_developer(request.user, plan.task.project)
     is_publishing = publication is not None and publication.finished_at is None

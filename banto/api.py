@@ -9,8 +9,8 @@ from ninja.security import HttpBearer, SessionAuth
 
 from banto import search
 from planning.api import history, plans, reviews, threads
-from tickets.api import issues, tickets
-from workspaces.api import inbox, people, projects, sessions, tasks
+from tickets.api import changes, issues, tickets
+from workspaces.api import commands, inbox, people, projects, sessions, tasks
 from workspaces.errors import Refused
 from workspaces.models import ApiToken, User
 
@@ -42,6 +42,7 @@ for module in (
     inbox,
     search,
     projects,
+    commands,
     tasks,
     sessions,
     plans,
@@ -50,6 +51,7 @@ for module in (
     reviews,
     tickets,
     issues,
+    changes,
 ):
     api.add_router("", module.router)
 

@@ -6,6 +6,6 @@ from django.core.asgi import get_asgi_application
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "banto.settings")
 pages = get_asgi_application()
 
-from workspaces.sockets import router  # noqa: E402  (needs the apps loaded)
+from workspaces.routing import router  # noqa: E402  (needs the apps loaded)
 
 application = ProtocolTypeRouter({"http": pages, "websocket": router})

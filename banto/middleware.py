@@ -12,13 +12,9 @@ from whitenoise.middleware import WhiteNoiseMiddleware
 
 from banto.views import error_page
 from workspaces.errors import Deleted, Refused
+from workspaces.views.http import POLICY
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
-
-POLICY = (
-    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'none'"
-)
 
 
 def content_security_policy(get_response: Handler) -> Handler:

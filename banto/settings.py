@@ -21,6 +21,8 @@ SECRET_KEY = os.environ.get("BANTO_SECRET_KEY") or environment.kept_random(
 NODE_ID = environment.kept_random(DATA_DIR / "node-id", size=8)
 NODE_NAME = os.environ.get("BANTO_NODE") or socket.gethostname()
 MAX_AGENTS = environment.count("BANTO_MAX_AGENTS", default=8)
+MAX_TERMINALS = environment.count("BANTO_MAX_TERMINALS", default=4)
+TERMINAL_IDLE_MINUTES = environment.count("BANTO_TERMINAL_IDLE_MINUTES", default=30)
 PUBLIC_URL = environment.public_url()
 REDIS_URL = environment.address("BANTO_REDIS_URL", schemes=("redis", "rediss"))
 GITHUB_API_URL = environment.address("BANTO_GITHUB_API_URL", default="https://api.github.com")
@@ -127,7 +129,10 @@ STATIC_URL = "/static/"
 # Served from the packages, so that there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
 
-CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "banto.server.layer.ServerLoopLayer"}}
+CHANNEL_LAYERS: dict[str, Any] = {
+    # All the keys and acknowledgements of a terminal's viewers go through one channel.
+    "default": {"BACKEND": "banto.server.layer.ServerLoopLayer", "CONFIG": {"capacity": 2000}}
+}
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_TASK_IGNORE_RESULT = True
 if REDIS_URL:

@@ -12,6 +12,7 @@ from planning.models import (
     Plan,
     PlanCommit,
     Proof,
+    Reading,
     Review,
     ReviewRequest,
     Revision,
@@ -113,3 +114,10 @@ class DraftAdmin(PrivateRowAdmin):
     search_fields = ["author__username", "plan__title"]
     heavy = ["body", "suggestion"]
     private_name = "body"
+
+
+@admin.register(Reading)
+class ReadingAdmin(RowAdmin):
+    list_display = ["plan", "user", "number"]
+    list_filter = ["plan__task__project"]
+    search_fields = ["plan__title", "user__username"]

@@ -8,13 +8,21 @@ class PlanningConfig(AppConfig):
         from planning import jobs, plan_files, task_page  # noqa: F401  (jobs register on import)
         from planning.review import agent_tools, overview
         from planning.watcher import watcher
-        from planning.workflows.explore import ExploreWorkflow
         from planning.workflows.plan import PlanWorkflow
+        from planning.workflows.read_only import ExploreWorkflow
+        from planning.workflows.terminal import TerminalWorkflow
+        from planning.workflows.working import BugfixWorkflow, FeatureWorkflow
         from workspaces import plugins
         from workspaces.agent import tools, workflows
 
-        workflows.register(PlanWorkflow())
-        workflows.register(ExploreWorkflow())
+        for workflow in (
+            PlanWorkflow,
+            ExploreWorkflow,
+            FeatureWorkflow,
+            BugfixWorkflow,
+            TerminalWorkflow,
+        ):
+            workflows.register(workflow())
         for tool in agent_tools.TOOLS:
             tools.register(tool)
         plugins.task_panels.append(task_page.reviewers_panel)

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from planning import revisions
+from planning import revisions, twins
 from planning.models import GuardDecision, Plan, PlanCommit, Revision
 from planning.text import document
 from workspaces import files, limits, nodes
@@ -66,6 +66,7 @@ def sync(plan_id: int) -> None:
         stamp = files.stamp(full_path(plan))
         try:
             problem = _reconcile(plan)
+            twins.give(plan)
         except Refused as refused:
             problem = str(refused)
         if files.stamp(full_path(plan)) != stamp:

@@ -11,7 +11,7 @@ from planning.models import Plan, Revision
 from planning.text import document
 from workspaces import access, limits, tending
 from workspaces.errors import Conflict, NotFound, Refused
-from workspaces.models import Task, User
+from workspaces.models import Session, Task, User
 
 
 class Stale(Conflict):
@@ -31,6 +31,16 @@ def plans_of(task: Task) -> QuerySet[Plan]:
 
 def current(task: Task) -> Plan | None:
     return plans_of(task).filter(is_current=True).first()
+
+
+def in_view(task: Task) -> Plan | None:
+    """The last session's own plan, or else the current one."""
+    own = (
+        plans_of(task).filter(sessions=session).first()
+        if (session := task.sessions.last())
+        else None
+    )
+    return own or current(task)
 
 
 def get_plan(task: Task, plan_id: int | None = None) -> Plan:
@@ -67,6 +77,8 @@ def make_current(plan: Plan) -> None:
 def editing(plan: Plan, *, by: User) -> Iterator[None]:
     """A transaction in which `plan` is as new as its file, which is then brought up to date."""
     access.require_developer(by, plan.task.project)
+    for session in plan.sessions.exclude(status=Session.Status.ARCHIVED):
+        access.require_may_steer(by, session)
     # Disk locks are never taken inside a transaction, which their holder may be waiting for.
     if not connection.in_atomic_block:
         plan_files.catch_up(plan)
@@ -109,10 +121,15 @@ def clean(content: str) -> str:
 
 
 def commit_latest(plan: Plan, *, by: User, subject: str) -> None:
-    if plan.in_worktree:
+    if plan.is_for_the_repository and plan.path not in _withheld(plan):
         message = f"{subject}: {plan.title}\n\nRevision {plan.head.number} of {plan.task.key}.\n"
         plan.commits.create(revision=plan.head, author=by, message=message)
     tending.request(plan.task)
+
+
+def _withheld(plan: Plan) -> list[str]:
+    workspace = tending.workspace_of(plan.task)
+    return workspace.withheld_files if workspace else []
 
 
 def restore_file(plan: Plan, *, by: User) -> None:

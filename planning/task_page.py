@@ -8,20 +8,37 @@ from django.urls import reverse
 from planning import plans
 from planning.models import Plan
 from planning.review import overview, signoff
+from planning.text import document
 from workspaces.models import Session, Task, User
 from workspaces.plugins import Mark, NextStep, Tab
 
 
-def tab(task: Task) -> Tab | None:
-    if task.sessions.exists() or plans.current(task):
-        return Tab("plan", "Plan", "plan", reverse("plan", args=[task.pk]))
-    return None
+def tab(task: Task, user: User) -> Tab | None:
+    session, plan = task.sessions.last(), plans.in_view(task)
+    url = reverse("plan", args=[task.pk])
+    if not (session and session.runs_commands):  # Then the chat is on this tab too.
+        return Tab("plan", "Plan", "plan", url) if session or plan else None
+    if plan is None:
+        return None
+    is_own = plan.sessions.contains(session)
+    done, total = document.checklist(plan.head.content) if is_own else (0, 0)
+    return Tab(
+        "plan",
+        "Plan",
+        "plan",
+        url,
+        count=f"{done}/{total}" if total else 0,
+        has_news=not plan.readings.filter(user=user, number__gte=plan.head.number).exists(),
+        opens_itself=is_own and not session.is_archived,
+    )
 
 
 def next_step(task: Task, user: User) -> NextStep | None:
     plan = plans.current(task)
     unsettled = task.sessions.filter(status__in=[*Session.BUSY, Session.Status.WAITING])
     if plan is None or plan.is_final or plan.is_blank or unsettled.exists():
+        return None
+    if plan.sessions.filter(runs_commands=True).exists():  # A working plan leads to no tickets.
         return None
     if signoff.obstacles(plan):
         if plan.status == Plan.Status.DRAFT and task.project.required_approvals:
@@ -45,7 +62,7 @@ def card_marks(tasks: Sequence[Task]) -> Iterator[tuple[int, Mark]]:
 
 
 def reviewers_panel(task: Task, user: User) -> tuple[str, dict[str, Any]] | None:
-    plan = plans.current(task)
+    plan = plans.in_view(task)
     if plan is None:
         return None
     context = {

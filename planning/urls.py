@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from planning.guard import hooks
+from planning.guard import hooks, terminal
 from planning.views import comments, plan, reviews, sessions
 
 of_a_plan = [
@@ -30,6 +30,7 @@ of_a_plan = [
 urlpatterns = [
     path("hooks/pre-tool-use", hooks.pre_tool_use, name="hook-pre-tool-use"),
     path("hooks/user-prompt-submit", hooks.user_prompt_submit, name="hook-user-prompt-submit"),
+    path("hooks/terminal", terminal.hook, name="hook-terminal"),
     path("tasks/<int:pk>/plan/", plan.page, name="plan"),
     path("tasks/<int:pk>/plan/panel/", plan.panel, name="plan-panel"),
     path("tasks/<int:pk>/plan/import/", plan.import_plan, name="plan-import"),

@@ -12,6 +12,9 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 LIBRARIES = {
     "idiomorph/dist/idiomorph.min.js": "idiomorph.min.js",
     "sortablejs/Sortable.min.js": "sortable.min.js",
+    "@xterm/xterm/lib/xterm.js": "xterm.js",
+    "@xterm/xterm/css/xterm.css": "xterm.css",
+    "@xterm/addon-fit/lib/addon-fit.js": "xterm-fit.js",
     "@mermaid-js/tiny/dist/mermaid.tiny.js": "mermaid.tiny.js",
 }
 

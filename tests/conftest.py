@@ -53,6 +53,14 @@ def developer(project):
 
 
 @pytest.fixture
+def trusted(developer):
+    """The developer, once granted the right to run commands."""
+    developer.may_run_commands = True
+    developer.save()
+    return developer
+
+
+@pytest.fixture
 def reviewer(project):
     return member("aiko", project, Role.REVIEWER)
 

@@ -8,7 +8,16 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from planning.models import Plan
-from tickets.models import Amendment, Issue, Publication, PullRequest, Ticket, Watch
+from tickets.models import (
+    Amendment,
+    Delivery,
+    Issue,
+    LineComment,
+    Publication,
+    PullRequest,
+    Ticket,
+    Watch,
+)
 from tickets.preview import Preview
 from tickets.publishing import confirming
 from workspaces.admin.base import RowAdmin, actor
@@ -79,8 +88,9 @@ class WatchAdmin(RowAdmin):
 
 @admin.register(PullRequest)
 class PullRequestAdmin(RowAdmin):
-    list_display = ["task", "is_plan_only"]
-    list_filter = ["is_plan_only", "task__project"]
+    list_display = ["task", "state", "checks", "is_plan_only"]
+    heavy = ["answers", "feedback"]
+    list_filter = ["state", "is_plan_only", "task__project"]
     search_fields = ["url", "task__title"]
 
 
@@ -89,3 +99,20 @@ class AmendmentAdmin(RowAdmin):
     list_display = ["card", "revision", "seen_by", "created_at"]
     list_filter = ["created_at", "card__project"]
     search_fields = ["patch", "card__title"]
+
+
+@admin.register(Delivery)
+class DeliveryAdmin(RowAdmin):
+    list_display = ["task", "requested_by", "step", "error", "finished_at"]
+    list_filter = [("finished_at", admin.EmptyFieldListFilter), "task__project"]
+    search_fields = ["title", "error"]
+
+
+@admin.register(LineComment)
+class LineCommentAdmin(RowAdmin):
+    list_display = ["task", "author", "path", "body"]
+    list_filter = ["created_at", "task__project"]
+    search_fields = ["path", "body"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).filter(is_pending=False)

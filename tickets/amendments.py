@@ -1,6 +1,7 @@
 """Telling whoever has started a ticket that its part of the plan has changed."""
 
 from django.db import transaction
+from django.utils import timezone
 
 from planning.models import Revision
 from planning.text import diffs
@@ -27,7 +28,10 @@ def note(ticket: Ticket, old: Revision, new: Revision) -> None:
         return
     rows = diffs.compare(markdown.lines_of(before or ""), markdown.lines_of(after or ""))
     patch = "" if after is None else limits.clip(diffs.as_patch(rows), LONGEST_PATCH)
-    card.amendments.create(revision=new, patch=patch)
+    is_cleared = (by := ticket.plan.finalized_by) and access.is_trusted(by, card.project)
+    card.amendments.create(
+        revision=new, patch=patch, cleared_at=timezone.now() if is_cleared else None
+    )
     title = "Its part of the plan has changed" if patch else "It is no longer in the plan"
     url = f"{new.get_absolute_url()}?view=changes&from={old.number}"
     activity.record(card, None, "diff", title, url=url)
@@ -41,12 +45,19 @@ def note(ticket: Ticket, old: Revision, new: Revision) -> None:
 def acknowledge(card: Task, *, by: User) -> None:
     access.require_developer(by, card.project)
     card.amendments.filter(seen_by=None).update(seen_by=by)
+    if by.can_run_commands:
+        card.amendments.filter(cleared_at=None).update(cleared_at=timezone.now())
     events.publish(card, "task.changed")
 
 
 def for_agent(turn: Turn, fresh: bool) -> list[str]:
-    found = turn.session.task.amendments.all()
-    if not fresh and (told_at := turn.last_told_at):
+    session, told_at = turn.session, None if fresh else turn.last_told_at
+    found = session.task.amendments.all()
+    if session.runs_commands:  # Its briefing has what came before it began.
+        found = found.filter(
+            created_at__gt=session.created_at, cleared_at__gt=told_at or session.created_at
+        )
+    elif told_at:
         found = found.filter(created_at__gt=told_at)
     return [_describe(amendment) for amendment in found]
 

@@ -7,6 +7,8 @@ class TicketsConfig(AppConfig):
     def ready(self) -> None:
         from planning.review import verdicts
         from tickets import agent_tool, amendments, proposals, sync, task_page
+        from tickets.delivery import agreed, following, shipping
+        from tickets.delivery import task_page as delivery_page
         from tickets.publishing import job
         from tickets.trackers import choice
         from workspaces import plugins
@@ -16,10 +18,12 @@ class TicketsConfig(AppConfig):
         for tool in agent_tool.TOOLS:
             tools.register(tool)
         verdicts.on_final.append(proposals.follow_final)
-        plugins.task_tabs.append(task_page.tab)
+        plugins.task_tabs += [delivery_page.tab, task_page.tab]
         plugins.task_panels += [task_page.amendments_panel, task_page.progress_panel]
-        plugins.next_steps.append(task_page.next_step)
-        plugins.card_marks.append(task_page.card_marks)
+        plugins.next_steps += [task_page.next_step, delivery_page.next_step]
+        plugins.card_marks += [task_page.card_marks, delivery_page.card_marks]
+        plugins.briefings.append(agreed.briefing)
+        plugins.workspace_steps.append(shipping.tend)
         plugins.turn_notes.append(amendments.for_agent)
         plugins.on_start.append(job.release_claims)
-        plugins.on_sweep += [job.resend_lost_jobs, sync.start_due]
+        plugins.on_sweep += [job.resend_lost_jobs, sync.start_due, following.start_due]

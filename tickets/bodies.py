@@ -39,9 +39,12 @@ def card_text(texts: dict[str, str]) -> str:
 
 
 def warnings(row: Row) -> list[str]:
-    if not (row.preview.tracker.keeps_issues and row.action in ("create", "update")):
+    issue, longest = row.ticket.known_issue, row.preview.tracker.longest_body
+    if not (issue or row.preview.tracker.keeps_issues) or row.action not in ("create", "update"):
         return []
-    said, longest = [], row.preview.tracker.longest_body
+    said = []
+    if issue and issue.target != row.preview.target:
+        said.append(f"#{issue.number} is in {issue.target}, and will be updated there.")
     size = issue_text.size(row.texts["work"])
     if size > longest / 2 and size > _room(row, _rest(row)):
         said.append(f"This is cut short, since an issue takes at most {longest:,} characters.")
@@ -101,7 +104,7 @@ def _origin(row: Row) -> str:
     if commit and repository and commit.is_pushed:
         lines = f"?plain=1#L{row.parts[0].start}-L{row.parts[0].end}" if row.parts else ""
         origin += f": [`{plan.path}`]({pulls.file_url(repository, commit.sha, plan.path)}{lines})"
-    elif plan.in_worktree and plan.path:
+    elif plan.is_for_the_repository and plan.path:
         origin += f": `{plan.path}` on branch `{plan.task.workspace.branch}`"
     return f"{origin}."
 

@@ -6,7 +6,7 @@ from tickets import bodies
 from tickets.preview import Preview, Row
 from tickets.trackers.base import Rejected
 from workspaces import access, activity, events, limits, tasks
-from workspaces.models import Session, Task, Turn, User
+from workspaces.models import Session, Task, User
 
 
 def place(row: Row, *, by: User) -> Task:
@@ -46,8 +46,7 @@ def link_blockers(preview: Preview) -> None:
 
 
 def has_agent_at_work(card: Task) -> bool:
-    unsettled = card.sessions.filter(status__in=[*Session.BUSY, Session.Status.WAITING])
-    return unsettled.exists() or Turn.objects.filter(session__task=card, ended_at=None).exists()
+    return card.sessions.filter(status__in=[*Session.BUSY, Session.Status.WAITING]).exists()
 
 
 @transaction.atomic

@@ -6,13 +6,14 @@ from typing import Any
 
 from planning.models import Plan, Revision
 from planning.text import dependencies, outline
+from planning.text.checks import CRITERIA
 from planning.text.document import Section
 from planning.text.labels import split_heading
 from tickets import amendments, anchoring, editing
 from tickets.models import Ticket
 from tickets.text import graph, identity
 from tickets.text.excerpts import overlaps
-from workspaces import limits
+from workspaces import activity, inbox, limits
 from workspaces.errors import Refused
 from workspaces.models import User
 
@@ -41,10 +42,14 @@ def follow_final(plan: Plan) -> None:
     parent = plan.tickets.filter(is_parent=True).first()
     is_busy = plan.publications.filter(finished_at=None).exists()
     if parent and plan.final and parent.revision.number < plan.final.number and not is_busy:
-        earlier = set(identity.follow(parent.revision.content, plan.final.content).values())
+        successors = identity.follow(parent.revision.content, plan.final.content)
+        earlier = {
+            successors.get(unit.section.start) for unit in outline.outline(parent.revision.content)
+        }
         units = [unit.section for unit in outline.outline(plan.final.content)]
-        room = limits.TICKETS_PER_PLAN - editing.work_tickets(plan).count()
-        _bring_up_to(plan, plan.final, [unit for unit in units if unit not in earlier], most=room)
+        _bring_up_to(
+            plan, plan.final, [unit for unit in units if unit not in earlier], is_asked=False
+        )
         editing.announce(plan)
 
 
@@ -74,7 +79,7 @@ def from_agent(plan: Plan, proposals: Sequence[dict[str, Any]]) -> None:
 
 
 def _bring_up_to(
-    plan: Plan, revision: Revision, wanted: Sequence[Section], *, most: int | None = None
+    plan: Plan, revision: Revision, wanted: Sequence[Section], *, is_asked: bool = True
 ) -> None:
     parent = editing.parent_of(plan)
     placed: dict[Ticket, list[Section]] = {}
@@ -90,7 +95,14 @@ def _bring_up_to(
             placed[ticket] = parts
     taken = [part for parts in placed.values() for part in parts]
     order = list(placed)
-    for part in [one for one in wanted if not any(overlaps(one, other) for other in taken)][:most]:
+    new = [part for unit in wanted for part in _uncovered(unit, taken, revision)]
+    room = max(0, limits.TICKETS_PER_PLAN - len(order))
+    if len(new) > room and not is_asked:  # Finalizing must not fail for this.
+        text = f"{len(new) - room} phases got no ticket: the most is {limits.TICKETS_PER_PLAN}"
+        activity.record(plan.task, None, "alert", text)
+        inbox.notify(plan.task, [plan.finalized_by], inbox.Kind.TASK, text)
+        del new[room:]
+    for part in new:
         ticket = Ticket(
             plan=plan, revision=revision, lines=[part.start], title=_title(part), is_outlined=True
         )
@@ -107,6 +119,24 @@ def _bring_up_to(
     title = parent.title if "title" in parent.edited else plan.title[: editing.LONGEST_TITLE]
     parent.update(revision=revision, title=title)
     _state_blockers(plan, revision)
+
+
+def _uncovered(unit: Section, taken: list[Section], revision: Revision) -> list[Section]:
+    """The unit or, where it has been put around parts that have tickets, their siblings."""
+    inside = [part for part in taken if overlaps(unit, part)]
+    if not inside:
+        return [unit]
+    levels = {part.level for part in inside if unit.contains(part)}
+    siblings = (
+        one
+        for one in outline.parts(revision.content).values()
+        if unit.contains(one) and one.level == min(levels, default=0)
+    )
+    return [
+        one
+        for one in siblings
+        if not CRITERIA.search(one.title) and not any(overlaps(one, part) for part in inside)
+    ]
 
 
 def _follow(ticket: Ticket, parts: list[Section], revision: Revision) -> None:
@@ -128,7 +158,11 @@ def _leave_out_if_listed(ticket: Ticket, revision: Revision) -> None:
     plan = ticket.plan
     same_file = Ticket.objects.filter(plan__task__project=plan.task.project, plan__path=plan.path)
     earlier = same_file.exclude(plan=plan).exclude(card=None).filter(plan__in_worktree=True)
-    for other in earlier.select_related("issue", "card__project") if plan.path else ():
+    for other in (
+        earlier.select_related("issue", "card__project")
+        if plan.path and plan.is_for_the_repository
+        else ()
+    ):
         if {part.start for part in anchoring.parts_in(revision, other)} & set(ticket.lines):
             ticket.included = False
             ticket.problem = (

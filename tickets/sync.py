@@ -7,7 +7,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from tickets import cards, editing
-from tickets.models import Issue, Watch
+from tickets.delivery import following
+from tickets.models import Issue, PullRequest, Watch
 from tickets.trackers import choice
 from tickets.trackers.base import RemoteIssue, Throttled, TrackerError
 from workspaces import access, events, nodes, tasks
@@ -46,6 +47,8 @@ def poll_now(project: Project, *, by: User) -> None:
         poll(one)
         if one.error:
             raise Refused(one.error)
+    for pull in PullRequest.objects.filter(task__project=project, state__in=PullRequest.LIVE):
+        following.poll(pull)
 
 
 def poll(watch: Watch) -> None:

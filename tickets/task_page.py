@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from planning import plans
 from tickets import editing
-from tickets.models import Amendment, Issue, PullRequest
+from tickets.models import Amendment, Issue
 from tickets.preview import Preview
 from workspaces.models import Task, User
 from workspaces.plugins import Mark, NextStep, Tab
@@ -16,8 +16,10 @@ from workspaces.plugins import Mark, NextStep, Tab
 Panel = tuple[str, dict[str, Any]] | None
 
 
-def tab(task: Task) -> Tab | None:
-    if plan := plans.current(task):
+def tab(task: Task, user: User) -> Tab | None:
+    plan = plans.current(task)
+    # A working plan leads to no tickets, unless somebody has made some of it.
+    if plan and (plan.tickets.exists() or not plan.sessions.filter(runs_commands=True).exists()):
         url = reverse("tickets", args=[task.pk])
         return Tab("tickets", "Tickets", "ticket", url, count=editing.work_tickets(plan).count())
     return None
@@ -25,7 +27,7 @@ def tab(task: Task) -> Tab | None:
 
 def next_step(task: Task, user: User) -> NextStep | None:
     plan = plans.current(task)
-    if plan is None or not plan.is_final:
+    if plan is None or not plan.is_final or task.sessions.filter(runs_commands=True).exists():
         return None
     url, last = reverse("tickets", args=[task.pk]), plan.publications.last()
     if last is None or not plan.tickets.exclude(card=None).exists():
@@ -50,7 +52,11 @@ def progress_panel(task: Task, user: User) -> Panel:
 
 def amendments_panel(task: Task, user: User) -> Panel:
     unseen = list(
-        task.amendments.filter(seen_by=None).select_related("revision").defer("revision__content")
+        task.amendments.filter(
+            Q(seen_by=None) | Q(cleared_at=None) if user.can_run_commands else Q(seen_by=None)
+        )
+        .select_related("revision")
+        .defer("revision__content")
     )
     return ("tickets/_amendments.html", {"amendments": unseen}) if unseen else None
 
@@ -62,8 +68,6 @@ def card_marks(tasks: Sequence[Task]) -> Iterator[tuple[int, Mark]]:
         # Worth a word only where the card and its issue disagree.
         state = "" if is_open != (task_id in closed) else " open" if is_open else " closed"
         yield task_id, Mark("issue", f"#{number}{state}", url=url)
-    for pull in PullRequest.objects.filter(task__in=tasks):
-        yield pull.task_id, Mark("pr", f"#{pull.number} plan", url=pull.url)
     for task_id, (done, total) in _progress(tasks).items():
         yield task_id, Mark("ticket", f"{done} of {total} done", "is-ok" if done == total else "")
     amended = Amendment.objects.filter(card__in=tasks, seen_by=None).order_by()

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from tickets.views import actions, issues, tab
+from tickets.views import actions, changes, issues, tab
 
 of_a_plan = [
     path("outline/", actions.from_outline, name="tickets-outline"),
@@ -16,7 +16,19 @@ of_a_plan = [
     path("<int:ticket_id>/close/", actions.close, name="ticket-close"),
 ]
 
+of_changes = [
+    path("", changes.page, name="changes"),
+    path("comments/", changes.comment, name="line-comment"),
+    path("comments/<int:comment_id>/delete/", changes.delete_comment, name="line-comment-delete"),
+    path("comments/submit/", changes.submit, name="line-comments-submit"),
+    path("comments/send/", changes.send, name="line-comments-send"),
+    path("deliver/", changes.deliver, name="deliver"),
+    path("update/", changes.update_from_base, name="update-from-base"),
+    path("feedback/", changes.feedback, name="pull-feedback"),
+]
+
 urlpatterns = [
+    path("tasks/<int:pk>/changes/", include(of_changes)),
     path("tasks/<int:pk>/tickets/", tab.page, name="tickets"),
     path("tasks/<int:pk>/amendments/seen/", actions.acknowledge, name="amendments-seen"),
     path("plans/<int:pk>/tickets/", include(of_a_plan)),

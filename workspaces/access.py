@@ -101,6 +101,27 @@ def require_developer(user: User, project: Project) -> None:
         raise Forbidden("Only this project's developers can do that. Ask an admin for the role.")
 
 
+def is_trusted(user: User, project: Project) -> bool:
+    """Whether this person may have commands run in the project, as the server's user."""
+    return user.can_run_commands and is_developer(user, project)
+
+
+def require_trusted(user: User, project: Project) -> None:
+    require_developer(user, project)
+    if not user.can_run_commands:
+        raise Forbidden("That needs the right to run commands, which an admin can grant.")
+
+
+def may_steer(user: User, session: Session) -> bool:
+    """Whether this person's words may reach the session's agent."""
+    return not session.runs_commands or is_trusted(user, session.task.project)
+
+
+def require_may_steer(user: User, session: Session) -> None:
+    if session.runs_commands:
+        require_trusted(user, session.task.project)
+
+
 def require_admin(user: User) -> None:
     if not user.is_superuser:
         raise Forbidden("Only an admin can do that.")

@@ -16,6 +16,7 @@ def update_profile(
     full_name: str | None = None,
     email: str | None = None,
     wants_email: bool | None = None,
+    github_token: str | None = None,
 ) -> None:
     if full_name is not None:
         user.first_name = limits.one_line(full_name, "Your name", longest=150, required=False)
@@ -24,7 +25,11 @@ def update_profile(
         user.email = _clean_email(email)
     if wants_email is not None:
         user.wants_email = wants_email
-    user.save(update_fields=["first_name", "last_name", "email", "wants_email"])
+    if github_token is not None:
+        user.encrypted_github_token = crypto.encrypt_token(github_token)
+    user.save(
+        update_fields=["first_name", "last_name", "email", "wants_email", "encrypted_github_token"]
+    )
 
 
 def issue_token(user: User, name: str) -> str:

@@ -7,12 +7,24 @@ class WorkspacesConfig(AppConfig):
     name = "workspaces"
 
     def ready(self) -> None:
-        from workspaces import disk, events, jobs, mail, nodes, plugins, presence, search, tending
+        from workspaces import (
+            disk,
+            events,
+            jobs,
+            mail,
+            nodes,
+            plugins,
+            presence,
+            search,
+            tending,
+            updating,
+        )
         from workspaces.agent import questions, tools, turns
         from workspaces.models import ApiToken, Membership, User
 
         for tool in tools.GIT_TOOLS:
             tools.register(tool)
+        plugins.workspace_steps.append(updating.tend)
         plugins.needs.append(questions.needs)
         plugins.on_start += [presence.forget_last_process, turns.recover, jobs.sweep]
         plugins.on_sweep += [nodes.heartbeat, turns.start_queued]

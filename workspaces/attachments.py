@@ -55,7 +55,7 @@ def for_prompt(session: Session) -> str:
 def _shown_to(session: Session) -> QuerySet[Attachment]:
     task = session.task
     sent = session.messages.filter(role=Message.Role.USER, text__contains="/attachments/")
-    texts = [task.description, *sent.values_list("text", flat=True)]
+    texts = [session.briefing or task.description, *sent.values_list("text", flat=True)]
     uids = {uid for text in texts for uid in ATTACHMENT.findall(text)}
     return task.project.attachments.filter(uid__in=uids).defer("data").order_by("id")
 

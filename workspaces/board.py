@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from django.db.models import Count, QuerySet, prefetch_related_objects
 
 from workspaces import limits, plugins, search
-from workspaces.models import Session, Task, User, Workspace
+from workspaces.models import Question, Session, Task, User, Workspace
 
 PAGE = 25
 # What a card says about its open session. A resting one says nothing.
@@ -23,6 +23,8 @@ TONES = {
     Task.Status.DOING: "is-active",
     Task.Status.DONE: "is-ok",
 }
+NEEDS_PERMISSION = plugins.Mark("key", "Needs permission", "is-waiting")
+PLAN_IS_READY = plugins.Mark("plan", "Plan needs review", "is-waiting")
 WORKTREE_TROUBLE = plugins.Mark("alert", "Worktree needs attention", "is-bad")
 
 
@@ -112,6 +114,11 @@ def cards_for(tasks: list[Task]) -> list[Card]:
     active = Session.objects.filter(task__in=tasks, status__in=AGENT_STATES)
     for task_id, status in active.values_list("task", "status"):
         cards[task_id].state = AGENT_STATES[Session.Status(status)]
+    asking = Question.objects.filter(session__in=active.filter(status="waiting"), answered_at=None)
+    for task_id, tool in asking.exclude(tool=Question.ASKING).values_list("session__task", "tool"):
+        cards[task_id].state = (
+            PLAN_IS_READY if tool == Question.LEAVING_PLAN_MODE else NEEDS_PERMISSION
+        )
     for marks in plugins.card_marks:
         for task_id, mark in marks(tasks):
             cards[task_id].marks.append(mark)

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.utils import timezone
 from filelock import BaseFileLock
 
-from workspaces import events, ignored_files, nodes
+from workspaces import copied_files, events, ignored_files, nodes
 from workspaces.errors import Refused
 from workspaces.git import repositories, snapshots, worktrees
 from workspaces.models import Project, Workspace
@@ -75,6 +75,7 @@ def put_away(workspace: Workspace) -> None:
     if workspace.is_ready and (folder.exists() or not workspace.saved_ref):
         if folder.exists():
             worktrees.require_unlocked(folder)
+            copied_files.take_out(workspace)
             ignored_files.keep(workspace)
         ref = f"refs/banto/saved/{workspace.branch}/{timezone.now():%Y%m%d-%H%M%S-%f}"
         try:
@@ -89,7 +90,12 @@ def put_away(workspace: Workspace) -> None:
     try:
         with _repository_lock(project):
             tip = _last_tip(workspace, repository)
-            worktrees.remove(repository, folder, workspace.branch, saved_tip=tip)
+            worktrees.remove(
+                repository,
+                folder,
+                workspace.branch,
+                saved_tip="" if workspace.keeps_branch else tip,
+            )
     finally:
         if workspace.is_ready and not folder.exists():
             workspace.update(

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 import secrets
 
 from cryptography.fernet import Fernet, InvalidToken
@@ -28,13 +29,19 @@ def encrypt(secret: str) -> str:
     return _fernet().encrypt(secret.encode()).decode() if secret else ""
 
 
+def encrypt_token(token: str) -> str:
+    if not re.fullmatch(r"[!-~]{0,500}", token.strip()):
+        raise Refused("That token has spaces or unusual characters in it. Copy it again.")
+    return encrypt(token.strip())
+
+
 def decrypt(stored: str) -> str:
     try:
         return _fernet().decrypt(stored).decode() if stored else ""
     except InvalidToken:
         raise Refused(
             "The stored token cannot be read, because BANTO_SECRET_KEY has changed. "
-            "Enter it again in the project's settings."
+            "Enter it again in the settings."
         ) from None
 
 

@@ -1,5 +1,6 @@
 """This node, and getting work done on the node that holds a task's disk."""
 
+import asyncio
 import threading
 from typing import Any
 
@@ -17,6 +18,8 @@ from workspaces.models import Node
 
 # Set when the server is shutting down. Every long job watches it.
 stopping = threading.Event()
+# The server's event loop, on which terminals are relayed.
+loop: asyncio.AbstractEventLoop | None = None
 # Known once this process serves. It spares a list one query for each of its links.
 _served_at = ""
 

@@ -20,7 +20,10 @@ class Tab:
     label: str
     icon: str
     url: str
-    count: int = 0
+    count: int | str = 0
+    has_news: bool = False
+    # Whether a page that is watching a session goes there when this first appears.
+    opens_itself: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,7 @@ class TrackerChoice(Protocol):
 
 # What a project can publish tickets to, by key.
 trackers: dict[str, TrackerChoice] = {}
-task_tabs: list[Callable[[Task], Tab | None]] = []
+task_tabs: list[Callable[[Task, User], Tab | None]] = []
 # Sections of the info panel, as a template and what it needs.
 task_panels: list[Callable[[Task, User], tuple[str, dict[str, Any]] | None]] = []
 # The first that offers a step wins.
@@ -85,6 +88,8 @@ card_marks: list[Callable[[Sequence[Task]], Iterable[tuple[int, Mark]]]] = []
 
 # Given a person and the open tasks to look in.
 needs: list[Callable[[User, QuerySet[Task]], Iterable[Need]]] = []
+# What a session that runs commands is given about its task, besides the description.
+briefings: list[Callable[[Task], str]] = []
 # What to tell the agent before a turn's messages. The flag says that it remembers nothing.
 turn_notes: list[Callable[[Turn, bool], list[str]]] = []
 # Run on the task's node, under its lock, with the worktree in place: whenever rows have asked

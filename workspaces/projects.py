@@ -100,7 +100,7 @@ def _assign(project: Project, **changes: Any) -> list[str]:
             value, "The target", longest=200, required=False
         ),
         "github_repository": _clean_github_repository,
-        "token": _encrypt_token,
+        "token": crypto.encrypt_token,
         "required_approvals": _clean_approvals,
         "require_resolved_threads": bool,
     }
@@ -137,12 +137,6 @@ def _clean_tracker(key: str) -> str:
     if key not in plugins.trackers:
         raise Refused(f"The tracker must be one of: {', '.join(plugins.trackers)}.")
     return key
-
-
-def _encrypt_token(token: str) -> str:
-    if not re.fullmatch(r"[!-~]{0,500}", token.strip()):
-        raise Refused("That token has spaces or unusual characters in it. Copy it again.")
-    return crypto.encrypt(token.strip())
 
 
 def _github_name(url: str) -> str:

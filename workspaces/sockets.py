@@ -7,11 +7,9 @@ from urllib.parse import urlsplit
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
-from channels.routing import URLRouter
 from django.conf import settings
 from django.contrib import auth
 from django.http import HttpRequest, parse_cookie
-from django.urls import re_path
 
 from workspaces import access, events, presence
 from workspaces.errors import Forbidden, NotSignedIn, Refused
@@ -137,12 +135,3 @@ def _signed_in(cookies: str) -> User | None:
     session = import_module(settings.SESSION_ENGINE).SessionStore(key)
     user = auth.get_user(cast(HttpRequest, SimpleNamespace(session=session)))
     return user if isinstance(user, User) else None
-
-
-routes: list[Any] = [
-    re_path(r"^ws/tasks/(?P<pk>\d{1,18})/$", cast(Any, TaskSocket.as_asgi())),
-    re_path(r"^ws/projects/(?P<pk>\d{1,18})/$", cast(Any, BoardSocket.as_asgi())),
-    re_path(r"^ws/me/$", cast(Any, PersonSocket.as_asgi())),
-    re_path(r"", cast(Any, NoSocket.as_asgi())),
-]
-router = URLRouter(routes)

@@ -120,7 +120,16 @@ def bring_up_to_date(workspace: Workspace) -> None:
     """Make sure that the worktree is there and holds all that the rows say it should."""
     with nodes.lock(f"workspace-{workspace.pk}"):
         workspace.refresh_from_db(
-            fields=["state", "branch", "path", "start_commit", "saved_ref", "checkouts"]
+            fields=[
+                "state",
+                "branch",
+                "path",
+                "start_commit",
+                "saved_ref",
+                "checkouts",
+                "copied_files",
+                "withheld_files",
+            ]
         )
         checkouts.ensure(workspace)
         for step in plugins.workspace_steps:
@@ -147,6 +156,9 @@ def _push(workspace: Workspace) -> None:
         return
     started_at = timezone.now()
     try:
+        commits.require_not_committed(
+            workspace.folder, workspace.copied_files, since=workspace.start_commit
+        )
         commits.push(
             workspace.folder,
             workspace.branch,

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from daphne.server import Server  # isort: skip  (installs the reactor that Twisted must use)
+from daphne.server import Server, twisted_loop  # isort: skip  (installs the reactor that Twisted must use)
 
 from autobahn.websocket.types import ConnectionDeny
 from celery import Celery, beat
@@ -58,6 +58,7 @@ class StatusSocket(WebSocketProtocol):  # type: ignore[misc]
 
 class WebServer(Server):  # type: ignore[misc]
     listen_failure = ""
+    loop = twisted_loop
 
     def __init__(self, *args: Any, on_ready: Callable[[], None], **kwargs: Any) -> None:
         super().__init__(*args, ready_callable=self.prepare, **kwargs)

@@ -32,6 +32,7 @@ def serve(host: str, port: int, *, announce: Callable[[], None]) -> None:
         nodes.register(
             url=f"http://{shown}:{public_port}", hook_url=f"http://127.0.0.1:{hook_port}"
         )
+        nodes.loop = server.loop
         for recover in plugins.on_start:
             recover()
         worker.start()
@@ -65,7 +66,7 @@ def _worker() -> Worker:
         app,
         name=f"banto@{settings.NODE_ID}",
         queues=[queue, app.conf.task_default_queue],
-        threads=settings.MAX_AGENTS + SPARE_THREADS,
+        threads=settings.MAX_AGENTS + settings.MAX_TERMINALS + SPARE_THREADS,
     )
 
 

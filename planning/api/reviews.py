@@ -5,7 +5,8 @@ from ninja import Query, Status
 
 from planning.api.plans import Which
 from planning.models import Plan, Review
-from planning.review import feedback, reading, signoff, verdicts
+from planning.review import feedback, reading, signoff, starting, verdicts
+from workspaces.api import sessions
 from workspaces.api.base import Page, Paging, Schema, new_router
 from workspaces.views.http import Request
 
@@ -117,3 +118,19 @@ def send_again(request: Request, id: int, which: Query[Which]) -> Status[None]:
     plan, user = which.plan(request, id), request.user
     feedback.send_again(plan, by=user, thread_ids=reading.unanswered_ids(user, plan))
     return Status(204, None)
+
+
+class StartIn(Schema):
+    revision: int
+    note: str = ""
+    commit_plan: bool = True
+
+
+@router.post("/tasks/{int:id}/plan/start", response={201: sessions.SessionOut})
+def approve_and_start(
+    request: Request, id: int, which: Query[Which], body: StartIn
+) -> Status[sessions.SessionOut]:
+    session = starting.approve_and_start(
+        which.plan(request, id), by=request.user, **body.model_dump()
+    )
+    return Status(201, sessions.show(session))

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Max
 
 from planning import plan_files
-from planning.guard import policy
+from planning.guard import policy, working
 from planning.models import GuardDecision
 from planning.workflows import briefing
 from workspaces import attachments, limits
@@ -28,6 +28,8 @@ def judge(turn: Turn, call: ToolCall, *, in_subagent: bool) -> dict[str, Any]:
     """The decision, in the form that the CLI's PreToolUse hook takes."""
     scope = _scope(turn)
     refusal = policy.decide(call.name, call.input, scope, in_subagent=in_subagent)
+    if refusal and turn.session.runs_commands and call.name != policy.QUESTION:
+        return _judge_work(turn, call, scope, in_subagent=in_subagent)
     touches_plan = not refusal and policy.names_the_plan(call.input, scope)
     if touches_plan:
         sync_plan(turn)  # so that an edit on disk is a revision before the agent replaces it
@@ -56,9 +58,20 @@ def judge(turn: Turn, call: ToolCall, *, in_subagent: bool) -> dict[str, Any]:
     return {"permissionDecision": outcome.value, **extra}
 
 
+def _judge_work(
+    turn: Turn, call: ToolCall, scope: policy.Scope, *, in_subagent: bool
+) -> dict[str, Any]:
+    if policy.is_free(call.name, call.input, scope):
+        return {"permissionDecision": "allow"}
+    decision, reason = working.judge(turn, call, in_subagent=in_subagent)
+    return {"permissionDecision": decision, "permissionDecisionReason": reason}
+
+
 def settle(turn: Turn, call: ToolCall, *, failed: bool) -> str:
     """Close the record of a call that has its result. Returns why it was refused, if it was."""
     decision = turn.decisions.filter(tool_use_id=call.id).last()
+    if decision is None and turn.session.runs_commands:
+        return ""
     if decision is None:
         # The CLI turns away tools that it lacks, and inputs it finds invalid, before any hook.
         refusal = policy.decide(call.name, call.input, _scope(turn)) if failed else None

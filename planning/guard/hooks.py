@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 @login_not_required
 def pre_tool_use(request: HttpRequest) -> HttpResponse:
     try:
-        turn, payload = _turn(request), _payload(request)
+        turn, payload = turn_of(request), _payload(request)
         call = ToolCall(
             str(payload.get("tool_use_id", "")), payload["tool_name"], payload["tool_input"]
         )
@@ -41,16 +41,16 @@ def pre_tool_use(request: HttpRequest) -> HttpResponse:
 def user_prompt_submit(request: HttpRequest) -> HttpResponse:
     """Proof that the settings holding the guard were loaded. The run checks for it."""
     try:
-        _turn(request).update(hooks_loaded=True)
+        turn_of(request).update(hooks_loaded=True)
     except Refused as refused:
         return JsonResponse({"decision": "block", "reason": str(refused)})
     return JsonResponse({})
 
 
-def _turn(request: HttpRequest) -> Turn:
+def turn_of(request: HttpRequest, *, terminal: bool = False) -> Turn:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     turn = turns.for_token(token) if scheme == "Bearer" and request.method == "POST" else None
-    if turn is None:
+    if turn is None or turn.session.is_terminal != terminal:
         raise Refused("A hook call must be a POST with the bearer token of a turn that is running.")
     return turn
 

@@ -16,6 +16,9 @@ SEARCHES = {"Glob": "pattern", "Grep": "glob"}  # and the argument that holds a 
 SUBAGENTS = ("Agent", "Task")
 TO_DO = ("TaskCreate", "TaskUpdate", "TaskGet", "TaskList", "TodoWrite")
 
+HARMLESS = ("Skill", "ToolSearch", "TaskOutput", "TaskStop")
+# Writing to one of these is a way to run commands.
+PROTECTED = {".git", ".claude", ".mcp.json"}
 WILDCARD = re.compile(r"[*?\[{]")
 # Going up, or an alternative in braces that starts afresh from the root or from home.
 ESCAPE = re.compile(r"(^|[/{,}\s])\.\.($|[/{,}\s])|[{,\s][/~]")
@@ -59,6 +62,20 @@ def decide(
     if tool in (QUESTION, *SUBAGENTS, *TO_DO) or tool in scope.own_tools:
         return None
     return _refuse("planning is read-only", f"{tool[:100]} is not available.", scope)
+
+
+def is_free(tool: str, arguments: dict[str, Any], scope: Scope) -> bool:
+    """In a session that carries work out: whether a call needs nobody's permission."""
+    if tool in HARMLESS or decide(tool, arguments, scope) is None:
+        return True
+    path = _absolute(arguments.get("file_path") or arguments.get("notebook_path"), scope)
+    if tool not in (*WRITES, "NotebookEdit") or path is None:
+        return False
+    return all(
+        place.is_relative_to(scope.worktree)
+        and not PROTECTED & {name.casefold() for name in place.relative_to(scope.worktree).parts}
+        for place in {*_places(path), Path(os.path.normpath(path))}
+    )
 
 
 def names_the_plan(arguments: dict[str, Any], scope: Scope) -> bool:

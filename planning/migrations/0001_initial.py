@@ -126,6 +126,22 @@ class Migration(migrations.Migration):
                 ("file_stamp", models.CharField(blank=True, max_length=100)),
                 ("file_problem", models.TextField(blank=True)),
                 (
+                    "twin_path",
+                    models.CharField(
+                        blank=True, help_text="Claude Code's own file for it.", max_length=2000
+                    ),
+                ),
+                (
+                    "finalized_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
                     "owner",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
@@ -486,6 +502,17 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="plan",
+            name="in_twin",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="planning.revision",
+            ),
+        ),
+        migrations.AddField(
+            model_name="plan",
             name="latest",
             field=models.ForeignKey(
                 blank=True,
@@ -636,6 +663,39 @@ class Migration(migrations.Migration):
                 related_name="comments",
                 to="planning.thread",
             ),
+        ),
+        migrations.CreateModel(
+            name="Reading",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                (
+                    "plan",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="readings",
+                        to="planning.plan",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("plan", "user"), name="one_reading")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="ReviewRequest",

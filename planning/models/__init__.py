@@ -1,5 +1,5 @@
 from planning.models.decisions import GuardDecision
-from planning.models.plans import Plan, PlanCommit, Revision
+from planning.models.plans import Plan, PlanCommit, Reading, Revision
 from planning.models.reviews import Comment, Draft, Feedback, Proof, Review, ReviewRequest, Thread
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "Plan",
     "PlanCommit",
     "Proof",
+    "Reading",
     "Review",
     "ReviewRequest",
     "Revision",

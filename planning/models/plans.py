@@ -7,6 +7,9 @@ from django.urls import reverse
 from workspaces.models import Session, Task, Turn, User
 from workspaces.models.base import SharedRow
 
+TERMINAL_FOLDER = ".banto/plans"
+TERMINAL_PLAN = f"{TERMINAL_FOLDER}/plan.md"
+
 
 class Plan(SharedRow):
     """A markdown document. The file is its working copy, and its history is its revisions."""
@@ -33,6 +36,7 @@ class Plan(SharedRow):
         help_text="The last revision to be finalized, which tickets follow.",
     )
 
+    finalized_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     content_number = models.PositiveIntegerField(
         default=1, help_text="The last revision to change the content. Older approvals are stale."
     )
@@ -57,6 +61,12 @@ class Plan(SharedRow):
     checkout = models.PositiveIntegerField(default=0, help_text="The one that held it then.")
     file_stamp = models.CharField(max_length=100, blank=True)
     file_problem = models.TextField(blank=True)
+    twin_path = models.CharField(
+        max_length=2000, blank=True, help_text="Claude Code's own file for it."
+    )
+    in_twin = models.ForeignKey(
+        "Revision", models.SET_NULL, null=True, blank=True, related_name="+"
+    )
 
     class Meta:
         ordering = ["id"]
@@ -84,6 +94,10 @@ class Plan(SharedRow):
     @property
     def file_name(self) -> str:
         return PurePosixPath(self.path).name
+
+    @property
+    def is_for_the_repository(self) -> bool:
+        return self.in_worktree and self.path != TERMINAL_PLAN
 
     @property
     def is_final(self) -> bool:
@@ -159,3 +173,17 @@ class PlanCommit(SharedRow):
         task = self.plan.task
         is_possible = task.project.has_remote and not task.is_closed
         return is_possible and not self.is_pushed and not task.workspace.push_wanted_by_id
+
+
+class Reading(models.Model):
+    """The last revision of a plan that a person has had in front of them."""
+
+    plan = models.ForeignKey(Plan, models.CASCADE, related_name="readings")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    number = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["plan", "user"], name="one_reading")]
+
+    def __str__(self) -> str:
+        return f"Reading {self.pk}"

@@ -22,7 +22,7 @@ def open_threads(plan: Plan, *, delivered_only: bool = False) -> dict[Thread, li
     comments = comments.filter(thread__resolved_by=None).exclude(
         review__is_held=True, feedback=None
     )
-    if plan.review_requests.exists():
+    if feedback.is_guarded(plan):
         comments = comments.exclude(author__isnull=False, feedback=None)
     if delivered_only:
         comments = comments.exclude(feedback__isnull=False, feedback__message__delivered_at=None)

@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from planning.models import Comment, Feedback, Plan, Review, Thread
 from planning.review import signoff
 from planning.text.feedback import Point, Remark, compose
-from workspaces import events, limits
+from workspaces import access, events, limits
 from workspaces.agent import sessions
 from workspaces.errors import Conflict, Forbidden
 from workspaces.models import Message, Session, Turn, User
@@ -42,17 +42,34 @@ def session_for(plan: Plan) -> Session | None:
 
 
 def may_send(user: User, plan: Plan) -> bool:
+    if session := _commanding(plan):
+        return access.may_steer(user, session)
     return user.pk == plan.owner_id or user.is_superuser
 
 
 def require_may_send(user: User, plan: Plan) -> None:
-    if not may_send(user, plan):
+    if session := _commanding(plan):
+        access.require_may_steer(user, session)
+    elif not may_send(user, plan):
         raise Forbidden(f"Only the plan's owner, {plan.owner}, can send feedback to the agent.")
 
 
+def is_guarded(plan: Plan) -> bool:
+    """Whether its agent sees only what has been sent to it, and not every open comment."""
+    return plan.review_requests.exists() or _commanding(plan) is not None
+
+
+def _commanding(plan: Plan) -> Session | None:
+    """An ended one counts, since the next terminal takes the same plan up."""
+    return plan.sessions.filter(runs_commands=True).last()
+
+
 def request_changes(review: Review) -> None:
-    if review.plan.review_requests.exists():
-        review.update(is_held=True)  # so that the plan holds still under its readers
+    session = _commanding(review.plan)
+    is_untrusted = session and not access.may_steer(review.author, session)
+    if review.plan.review_requests.exists() or is_untrusted:
+        # So that the plan holds still under its readers, or until someone trusted has read it.
+        review.update(is_held=True)
     else:
         _queue(
             review.plan, review.author, review.comments.all(), Review.objects.filter(pk=review.pk)
@@ -84,7 +101,7 @@ def send(
 @transaction.atomic
 def send_again(plan: Plan, *, by: User, thread_ids: Collection[int]) -> None:
     """Ask once more about threads that the agent left unanswered."""
-    if plan.review_requests.exists():
+    if is_guarded(plan):
         require_may_send(by, plan)
     plan.lock()
     if not thread_ids:
@@ -117,6 +134,13 @@ def hand_to(turn: Turn, plan: Plan) -> None:
         _withdraw(later)
     if message := _write(first, turn.session):
         message.update(turn=turn)
+
+
+def recall(comment: Comment, *, by: User) -> None:
+    """An edit is not what the trusted sender read, so it has to be sent anew."""
+    session = _commanding(comment.thread.plan)
+    if session and comment.feedback_id and not access.may_steer(by, session):
+        comment.update(feedback=None)
 
 
 def revise_waiting(plan: Plan) -> None:

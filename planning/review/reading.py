@@ -96,8 +96,11 @@ def feedback_states(plan: Plan) -> dict[int, str]:
         "message__session", "message__turn"
     )
     for feedback in everything.defer("message__text").reverse():
-        states[feedback.pk] = "answered" if is_over else feedback.state
-        is_over = is_over or states[feedback.pk] != "queued"
+        state = "answered" if is_over else feedback.state
+        is_over = is_over or state != "queued"
+        # The agent in a terminal has no tool to reply with, so it leaves nothing unanswered.
+        in_terminal = feedback.message and feedback.message.session.is_terminal
+        states[feedback.pk] = "delivered" if in_terminal and is_over else state
     return states
 
 

@@ -81,6 +81,7 @@ def edit(comment: Comment, *, by: User, body: str, suggestion: str | None) -> No
     comment.update(body=body, suggestion=suggestion, edited_at=timezone.now())
     if not thread.is_pending:
         news.mentioned_in(comment, earlier=earlier)
+        feedback.recall(comment, by=by)
     _announce(thread)
 
 

@@ -8,6 +8,7 @@ from planning import plan_files, plans, revisions
 from planning.models import Comment, Plan, Review, Revision
 from planning.review import feedback, news, signoff
 from workspaces import access, limits, tasks, tending
+from workspaces.agent import permissions
 from workspaces.errors import Conflict, Refused
 from workspaces.models import Session, Task, User
 
@@ -22,17 +23,36 @@ def submit(plan: Plan, *, by: User, verdict: str, revision: int, body: str = "")
     """Record a verdict, and with it submit this person's pending threads."""
     if verdict not in Verdict.values:
         raise Refused(f"The verdict must be one of: {', '.join(Verdict.values)}.")
-    body = limits.COMMENT.check(body).strip()
     plan_files.catch_up(plan)
     with transaction.atomic():
         plan.lock()
-        reviewed = revisions.get(plan, revision)
-        # Comments follow their lines into a newer revision. An approval does not.
-        if verdict == Verdict.APPROVE and revision < plan.content_number:
-            raise plans.Stale(plan, revision)
-        review = _record(plan, reviewed, by, verdict, body)
-        signoff.review_changed(plan)
+        review = _judge(plan, by, verdict, revision, body)
+        if verdict == Verdict.APPROVE:
+            _let_it_start(plan, by)
     return review
+
+
+def approve(plan: Plan, *, by: User, revision: int, note: str) -> None:
+    """With the plan locked."""
+    _judge(plan, by, Verdict.APPROVE, revision, note)
+
+
+def _judge(plan: Plan, by: User, verdict: str, revision: int, body: str) -> Review:
+    reviewed = revisions.get(plan, revision)
+    # Comments follow their lines into a newer revision. An approval does not.
+    if verdict == Verdict.APPROVE and revision < plan.content_number:
+        raise plans.Stale(plan, revision)
+    review = _record(plan, reviewed, by, verdict, limits.COMMENT.check(body).strip())
+    signoff.review_changed(plan)
+    return review
+
+
+def _let_it_start(plan: Plan, by: User) -> None:
+    """When Claude Code has asked to leave plan mode, an approval is the answer."""
+    session = feedback.session_for(plan)
+    is_asking = session and session.pending and session.pending.kind == "plan"
+    if session and is_asking and access.may_steer(by, session) and not signoff.obstacles(plan):
+        permissions.decide(session, by=by, allow=True)
 
 
 def _record(plan: Plan, reviewed: Revision, by: User, verdict: str, body: str = "") -> Review:
@@ -55,35 +75,40 @@ def _record(plan: Plan, reviewed: Revision, by: User, verdict: str, body: str = 
 
 def finalize(plan: Plan, *, by: User, revision: int) -> None:
     """Mark a revision final, and have that file alone committed on the task's branch."""
-    task = plan.task
-    access.require_developer(by, task.project)
+    access.require_developer(by, plan.task.project)
     plan_files.catch_up(plan)
     with transaction.atomic():
         plan.lock()
-        plans.require_latest(plan, revision)
-        if task.sessions.filter(status__in=Session.BUSY).exists():
-            raise Conflict("The agent may still change the plan. Wait for its turn, or stop it.")
-        if task.is_closed:
-            raise Conflict("This task is done. Reopen it to finalize its plan.")
-        if plan.file_problem not in ("", plan_files.MISSING):
-            raise Conflict(
-                f"The plan's file holds a change that is not stored. {plan.file_problem}"
-            )
-        if not plan.is_final:
-            _make_final(plan, by)
-    tending.hurry(task)
+        make_final(plan, by=by, revision=revision)
+    tending.hurry(plan.task)
     plan.refresh_from_db()
+
+
+def make_final(plan: Plan, *, by: User, revision: int) -> None:
+    """With the plan locked, by someone who may."""
+    plans.require_latest(plan, revision)
+    if plan.task.sessions.filter(status__in=Session.BUSY).exists():
+        raise Conflict("The agent may still change the plan. Wait for its turn, or stop it.")
+    if plan.task.is_closed:
+        raise Conflict("This task is done. Reopen it to finalize its plan.")
+    if plan.file_problem not in ("", plan_files.MISSING):
+        raise Conflict(f"The plan's file holds a change that is not stored. {plan.file_problem}")
+    if not plan.is_final:
+        _make_final(plan, by)
 
 
 def _make_final(plan: Plan, by: User) -> None:
     if missing := signoff.obstacles(plan):
         raise Conflict(f"Before this plan can be final, the project needs {' and '.join(missing)}.")
-    if not plan.task.project.required_approvals:
+    has_pending = plan.threads.filter(author=by, is_pending=True).exists()
+    if not plan.task.project.required_approvals and (
+        has_pending or by not in signoff.approvers(plan)
+    ):
         _record(plan, plan.head, by, Verdict.APPROVE)
     feedback.withdraw_waiting(plan)  # or the next session would be told to revise a final plan
     plan.review_requests.all().delete()
-    plan.update(status=Plan.Status.FINAL, final=plan.latest)
-    if plan.in_worktree:
+    plan.update(status=Plan.Status.FINAL, final=plan.latest, finalized_by=by)
+    if plan.is_for_the_repository:
         tending.need_workspace(plan.task)
     plans.commit_latest(plan, by=by, subject="Plan")
     news.finalized(plan, by=by)

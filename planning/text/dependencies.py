@@ -10,18 +10,26 @@ from planning.text.labels import label_of
 from planning.text.outline import Unit, outline
 
 WAITS = re.compile(
-    r"\b(?:depend(?:s|ent)?[ _](?:up)?on|depends|dependenc(?:y|ies)|blocked[ _]by|requires"
-    r"|prerequisites?|builds on)\b|依存|依赖|前提|前置"
-    r"|^[\s>*_-]*(?:after|needs|(?P<reverse>blocks|unblocks))(?=[*_]*:)",
+    r"\b(?P<reverse>prerequisites? (?:for|of)|(?:un)?blocks(?=[*_]*:))"
+    r"|\b(?P<sure>depend(?:s|ent)?[ _](?:up)?on|blocked[ _]by|builds on"
+    r"|can(?:not|'t) (?:start|begin) (?:until|before))\b"
+    r"|\b(?:depends|dependenc(?:y|ies)|requires|prerequisites?)\b|(?P<trailing>に依存)"
+    r"|依存|依赖|前提|前置"
+    r"|^[\s>*_-]*(?:after|needs)(?=[*_]*:)",
     re.IGNORECASE,
 )
-DENIED = re.compile(r"(?:\bno|\bnot|n't|\bnever|\bwithout)\W*(?:\w+\W+)?$", re.IGNORECASE)
+IS_LABEL = re.compile(r"[\s*_]*(?:[:：=|>]|$)")
+DENIED = re.compile(
+    r"(?:\bno|\bnothing|\bnone|\bnot|n't|\bnever|\bwithout)\W*(?:\w+\W+)?$", re.IGNORECASE
+)
 NOTHING = re.compile(r"\W*(?:nothing|none|no |n/a|なし|無し|无|しない)", re.IGNORECASE)
 # Where a statement ends, and a remark such as "but not Phase 3" begins.
-REMARK = re.compile(r"[.;。](?:\s|$)|\b(?:but|not|can|parallel|alongside|independent)\b", re.I)
+REMARK = re.compile(
+    r"[.。](?:\s|$)|\s[–—-]\s|\b(?:which|before|but|not|can|parallel|alongside|independent)\b", re.I
+)
 ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) ")
 NUMBER = r"(?:\d{1,3}(?:\.\d{1,3})*[a-z]?|(?-i:[IVX]{1,4}|[A-Z]))(?![a-z0-9])"
-BETWEEN = r"\s*(?:,\s*and|,|、|and|&|\+|/|と|和|[–~-]|to|through)\s*"
+BETWEEN = r"\s*(?:,\s*and|[,;]|、|and|&|\+|/|と|和|[–~-]|to|through)\s*"
 NUMBERS = rf"#?{NUMBER}(?:{BETWEEN}#?{NUMBER})*"
 
 
@@ -44,9 +52,11 @@ class Names:
         self.titles = {unit.title.casefold(): number for number, unit in self.units.items()}
         words = {label.word for label in labelled.values()} - {""}
         word = "|".join(map(re.escape, words or ("step", "task", "section", "phase")))
+        self.span = re.compile(rf"(\d) (?:to|through) (?:{word})\s*", re.IGNORECASE)
         self.mention = re.compile(rf"(?:{word})s?[\s-]*({NUMBERS})", re.IGNORECASE)
 
     def numbers_in(self, text: str) -> list[str]:
+        text = self.span.sub(r"\1 to ", text)
         return [number for found in self.mention.findall(text) for number in self._split(found)]
 
     def listed_in(self, text: str) -> list[str]:
@@ -95,13 +105,17 @@ Statement = tuple[int, list[str], list[str], bool]
 def _sentences(lines: list[str], names: Names) -> Iterator[Statement]:
     in_list = False
     for number, line in enumerate(lines, start=1):
-        if (verb := WAITS.search(line)) and not line.startswith("|"):
-            before, rest = line[: verb.start()], line[verb.end() :]
-            in_list = not rest.strip(" *_:：")
-            if not DENIED.search(before) and not NOTHING.match(rest):
-                subjects = names.numbers_in(re.split(r"[.;。]\s", before)[-1])
-                rest = re.sub(r"^=([\"'])(.*?)\1.*|</.*", lambda found: found[2] or "", rest)
-                wanted = names.listed_in(REMARK.split(rest)[0])
+        if verbs := list(WAITS.finditer(line)):
+            in_list = not line[verbs[-1].end() :].strip(" *_:：")
+            following = lines[number] if number < len(lines) else ""
+            is_wrapped = (
+                line[-1:].isalnum() and following[:1].isalpha() and not WAITS.search(following)
+            )
+            text = f"{line} {following}" if is_wrapped else line
+            for verb, end in zip(
+                verbs, [*(one.start() for one in verbs[1:]), len(text)], strict=True
+            ):
+                subjects, wanted = _read(verb, text[: verb.start()], text[verb.end() : end], names)
                 yield number, subjects, wanted, bool(verb["reverse"])
         elif in_list and not line.strip():
             continue
@@ -110,6 +124,23 @@ def _sentences(lines: list[str], names: Names) -> Iterator[Statement]:
                 yield number, [], names.listed_in(REMARK.split(line[item.end() :])[0]), False
         else:
             in_list = False
+
+
+def _read(verb: re.Match[str], before: str, rest: str, names: Names) -> tuple[list[str], list[str]]:
+    """The units that one statement is about, if not its own, and those that it names."""
+    if DENIED.search(before) or NOTHING.match(rest):
+        return [], []
+    before = re.split(r"[.;。·|]\s*(?!\d)", before)[-1]
+    if verb["trailing"]:
+        subject, _, named = before.rpartition("は")
+        return names.numbers_in(subject), names.numbers_in(named)
+    # A word such as "requires" also has other objects, so it counts only right before a unit.
+    is_label = IS_LABEL.match(rest)
+    if not (is_label or verb["sure"] or names.mention.match(rest.lstrip(" *_"))):
+        return [], []
+    rest = re.sub(r"^=([\"'])(.*?)\1.*|</.*", lambda found: found[2] or "", rest)
+    subjects = [] if WAITS.search(before) else names.numbers_in(before)
+    return subjects, names.listed_in(REMARK.split(rest)[0].strip(" |·"))
 
 
 def _tables(lines: list[str], names: Names) -> Iterator[Statement]:

@@ -97,3 +97,10 @@ def prose_lines(content: str) -> list[str]:
             start, end = token.map[0], min(token.map[1], len(lines))
             lines[start:end] = [""] * (end - start)
     return [line[:LONGEST_CHECKED] for line in lines]
+
+
+@lru_cache(maxsize=16)
+def checklist(content: str) -> tuple[int, int]:
+    """How many of its boxes are ticked, and how many there are."""
+    boxes = [token.meta["checked"] for token in markdown.blocks(content) if "checked" in token.meta]
+    return sum(boxes), len(boxes)

@@ -17,19 +17,38 @@ NOT_WORK = {
     *("option", "alternative", "approach", "chapter", "section", "appendix", "story", "risk"),
     *("cause", "question", "decision", "example", "scenario", "finding", "figure", "table"),
     *("requirement", "us", "fr", "nfr", "adr", "q", "problem", "goal", "case", "v", "version"),
+    *("test", "layer", "level", "tier", "rule", "note", "assumption"),
     *("案", "選択肢", "方案", "选项", "章", "原因", "リスク", "风险", "옵션"),
     *("opción", "opção", "capítulo", "chapitre", "kapitel", "risiko", "variante", "вариант"),
 }
+WORK = {
+    *(
+        "phase",
+        "step",
+        "task",
+        "stage",
+        "milestone",
+        "pr",
+        "sprint",
+        "fase",
+        "paso",
+        "étape",
+        "schritt",
+    ),
+    *("フェーズ", "ステップ", "タスク", "段階", "阶段", "步骤", "任务", "단계", "этап", "шаг"),
+}
 # What stands under such a heading is not to be done, however it is numbered.
 ELSEWHERE = re.compile(
-    r"\W*(?:(?:\w+ )?(?:alternatives?|options)(?: considered)?$|rejected|out of scope|non-?goals"
-    r"|appendix|root causes?|user stories|future work|(?:acceptance|success) criteria|代替案|却下)",
+    r"\W*(?:(?:(?:other|design|rejected|considered) )?(?:alternatives?|options)(?: considered)?$"
+    r"|rejected(?: approaches| ideas)?$|out of scope|non-?goals|appendix|root causes?|user stories"
+    r"|future work|(?:acceptance|success) criteria|代替案|却下)",
     re.IGNORECASE,
 )
 STRUCK = re.compile(
     r"^[#\s]*~~|[(\[–—-]\s*(?:rejected|dropped|cancell?ed|superseded|won.t do|却下)[)\]*\s]*$", re.I
 )
 WORK_HEADING = re.compile(r"implement|changes|tasks|steps|phases|work\b|plan$|実装|变更", re.I)
+PAST = re.compile(r"\W*(?:current|existing|previous|prior|related|recent)\b", re.IGNORECASE)
 CHECKBOX = re.compile(r"\s*[-*+] \[[ xX]\]")
 NUMBERED_BOX = re.compile(
     r"[-*+] \[[ xX-]\]\*? +[*_]*(?P<box>T?\d{1,3})[.):]?[*_]* +(?P<title>.+)"
@@ -51,17 +70,19 @@ class Unit:
 def outline(content: str) -> tuple[Unit, ...]:
     """By the first shape that the plan has."""
     lines = prose_lines(content)
-    aside = [one for one in sections(content) if _is_aside(one, lines)]
-
-    def kept(found: Sequence[Section]) -> list[Section]:
-        return [one for one in found if not any(s == one or s.contains(one) for s in aside)]
-
-    headings = kept(sections(content))
+    headings = [one for one in sections(content) if not is_set_aside(content, one)]
+    by_keyword = _by_keyword(headings)
+    label = label_of(by_keyword[0].title) if by_keyword else None
+    # An unknown word may be another language's "phase". Used once, it is "Python 3" more often.
+    is_sure = label and label.word in WORK
+    is_likely = label and (len(by_keyword) > 1 or label.number in ("0", "1"))
     found = (
-        _by_keyword(headings)
+        (by_keyword if is_sure else [])
         or list(_elements(content, lines))
-        or _by_number(headings, lines)
-        or kept(_numbered_boxes(lines))
+        or _under_work_headings(headings)
+        or (by_keyword if is_likely else [])
+        or [s for s in _numbered(headings) if any(map(CHECKBOX.match, lines[s.start : s.end]))]
+        or [one for one in _numbered_boxes(lines) if not is_set_aside(content, one)]
     )
     outermost: list[Section] = []
     for section in found:
@@ -84,6 +105,17 @@ def find(content: str, heading: str) -> list[Section]:
     return [part for part in everything if part.title == heading] or [
         part for part in everything if split_heading(part.title)[1].casefold() == title
     ]
+
+
+def is_set_aside(content: str, part: Section) -> bool:
+    """Whether the plan says that this is not to be done."""
+    return any(one == part or one.contains(part) for one in _asides(content))
+
+
+@lru_cache(maxsize=16)
+def _asides(content: str) -> list[Section]:
+    lines = prose_lines(content)
+    return [one for one in sections(content) if _is_aside(one, lines)]
 
 
 def _is_aside(section: Section, lines: list[str]) -> bool:
@@ -113,19 +145,24 @@ def _by_keyword(headings: Sequence[Section]) -> list[Section]:
     counts = Counter(words.values())
     # A word that is used once, such as "OAuth 2: background", gives way to one that repeats.
     best = min(
-        words, key=lambda s: (counts[words[s]] == 1, s.level, -counts[words[s]]), default=None
+        words,
+        key=lambda s: (words[s] not in WORK, counts[words[s]] == 1, s.level, -counts[words[s]]),
+        default=None,
     )
     return [section for section, word in words.items() if best and word == words[best]]
 
 
-def _by_number(headings: Sequence[Section], lines: list[str]) -> list[Section]:
-    """Numbered headings under one such as "Implementation", or else those over checklists."""
-    numbered = [section for section, label in _labels(headings).items() if not label.word]
-    for parent in headings:
-        is_work = parent.level > 1 and WORK_HEADING.search(parent.title)
-        if is_work and (inside := [section for section in numbered if parent.contains(section)]):
-            return inside
-    return [s for s in numbered if any(map(CHECKBOX.match, lines[s.start : s.end]))]
+def _numbered(headings: Sequence[Section]) -> list[Section]:
+    return [section for section, label in _labels(headings).items() if not label.word]
+
+
+def _under_work_headings(headings: Sequence[Section]) -> list[Section]:
+    """Numbered headings under those such as "Implementation"."""
+    titles = {one: split_heading(one.title)[1] for one in headings if one.level > 1}
+    parents = [
+        one for one, title in titles.items() if WORK_HEADING.search(title) and not PAST.match(title)
+    ]
+    return [one for one in _numbered(headings) if any(parent.contains(one) for parent in parents)]
 
 
 def _numbered_boxes(lines: list[str]) -> list[Section]:

@@ -177,6 +177,8 @@ def context_for(request: Request, task: Task) -> dict[str, Any]:
         own = plans.plans_of(task).filter(sessions=session).first() if session else None
         if plan := own or plans.current(task):
             plan_files.catch_up(plan)
+    if plan and not plan.readings.filter(user=request.user, number=plan.head.number).exists():
+        plan.readings.update_or_create(user=request.user, defaults={"number": plan.head.number})
     return context_of(request, task, session, plan, optional_number(query, "revision"))
 
 

@@ -26,7 +26,8 @@ DIAGRAM_POLICY = (
 def page(request: Request, pk: int) -> HttpResponse:
     task = access.get_task(request.user, pk)
     context = context_for(request, task)
-    context["chat"] = context["session"] and transcript.load(context["session"])
+    if (session := context["session"]) and not session.runs_commands:
+        context["chat"] = transcript.load(session)
     return render_in_frame(request, task, "planning/page.html", context, tab="plan")
 
 

@@ -6,7 +6,9 @@ from functools import cached_property
 from planning import plan_checks
 from planning.models import Plan, Review
 from planning.review import feedback, reading, signoff
+from planning.text import document
 from planning.text.checks import Finding
+from workspaces import access
 from workspaces.models import Session, User
 
 
@@ -49,13 +51,45 @@ class Reviewing:
         return feedback.session_for(self.plan)
 
     @cached_property
+    def has_ended(self) -> bool:
+        """Whether the session that ran commands for this plan has gone, mid-review or not."""
+        last = self.plan.sessions.filter(runs_commands=True).last()
+        if last is None or last.is_archived:
+            return last is not None
+        return (
+            last.is_terminal and not last.is_busy and not last.turns.filter(ended_at=None).exists()
+        )
+
+    @cached_property
+    def is_awaited(self) -> bool:
+        """Whether Claude Code has asked to leave plan mode, and waits for the review."""
+        return bool(self.session and self.session.pending and self.session.pending.kind == "plan")
+
+    @cached_property
+    def may_start(self) -> bool:
+        plan, task = self.plan, self.plan.task
+        is_planning = plan.is_current and not task.is_closed and not task.children.exists()
+        is_carried_out = (
+            task.sessions.filter(runs_commands=True).exclude(status="archived").exists()
+        )
+        return is_planning and not is_carried_out and access.is_trusted(self.user, task.project)
+
+    @cached_property
+    def checklist(self) -> tuple[int, int]:
+        return (
+            document.checklist(self.plan.head.content)
+            if not self.plan.is_for_the_repository
+            else (0, 0)
+        )
+
+    @cached_property
     def delivery(self) -> str | None:
         last = self.plan.feedback.last()
         return last.state if last and not self.plan.is_final else None
 
     @cached_property
     def is_holding(self) -> bool:
-        return self.plan.review_requests.exists()
+        return feedback.is_guarded(self.plan)
 
     @cached_property
     def unsent(self) -> int:

@@ -4,7 +4,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from django_htmx.http import trigger_client_event
 
 from planning import plans
-from planning.review import feedback, reading, signoff, verdicts
+from planning.review import feedback, reading, signoff, starting, verdicts
 from workspaces import access, markdown
 from workspaces.views.frame import render_in_frame
 from workspaces.views.http import Request, done, go_to, number, numbers, optional_number
@@ -13,17 +13,25 @@ from workspaces.views.http import Request, done, go_to, number, numbers, optiona
 @require_POST
 def submit(request: Request, pk: int) -> HttpResponse:
     plan, posted = plans.get_plan_by_id(request.user, pk), request.POST
+    user, verdict, body = request.user, posted.get("verdict", ""), posted.get("body", "")
+    revision, session = number(posted, "revision"), feedback.session_for(plan)
+    was_waiting = session and session.is_terminal and session.pending
     try:
-        verdicts.submit(
-            plan,
-            by=request.user,
-            verdict=posted.get("verdict", ""),
-            revision=number(posted, "revision"),
-            body=posted.get("body", ""),
-        )
+        if verdict in ("start", "start_without_file"):
+            started = starting.approve_and_start(
+                plan, by=user, revision=revision, note=body, commit_plan=verdict == "start"
+            )
+            return go_to(request, started.get_absolute_url())
+        verdicts.submit(plan, by=user, verdict=verdict, revision=revision, body=body)
     except plans.Stale as stale:
         refusal = JsonResponse({"detail": str(stale)}, status=stale.status)
         return trigger_client_event(refusal, "banto:stale", {"revision": stale.seen})
+    if (
+        session
+        and was_waiting
+        and session.questions.filter(pk=was_waiting.pk, answers__allow=True).exists()
+    ):
+        return go_to(request, session.get_absolute_url())
     return done(request, plan.get_absolute_url())
 
 

@@ -28,7 +28,7 @@ def plan_choices(request: Request, pk: int) -> HttpResponse:
     except Refused:
         paths = []  # Starting the session will say what is wrong with the repository.
     current = plans.current(task)
-    current = current if current and current.in_worktree else None
+    current = current if current and current.is_for_the_repository else None
     others = [path for path in paths if current is None or path != current.path]
     return render(request, "planning/_plan_choices.html", {"current": current, "paths": others})
 

@@ -40,9 +40,11 @@ def by_others_since(plan: Plan, moment: datetime | None) -> QuerySet[Revision]:
     return changes.filter(created_at__gt=moment) if moment else changes
 
 
-def approval_notes(task: Task) -> str:
+def approval_notes(task: Task, *, with_parent: bool = True) -> str:
     """For the task's own plan, and for the plan that the task is a ticket of."""
-    approved = filter(None, (plans.current(one) for one in (task.parent, task) if one))
+    approved = filter(
+        None, (plans.current(one) for one in (task.parent if with_parent else None, task) if one)
+    )
     notes = [
         f"{one.author}:\n{one.text}" for plan in approved for one in signoff.approval_notes(plan)
     ]

@@ -5,7 +5,8 @@ from django.db import transaction
 from planning import plan_files, plans, revisions
 from planning.models import Plan, Revision
 from planning.repository import is_plan_path
-from planning.workflows.read_only import FOLDER, ReadOnlyWorkflow
+from planning.workflows.base import FOLDER
+from planning.workflows.read_only import ReadOnlyWorkflow
 from workspaces import files, limits, tasks
 from workspaces.agent.workflows import ToolPolicy
 from workspaces.errors import Refused
@@ -55,7 +56,7 @@ class PlanWorkflow(ReadOnlyWorkflow):
 
 def _chosen_plan(task: Task, choice: str, session: Session) -> Plan:
     """With no choice, the session goes on with the task's current plan."""
-    if not choice and (current := plans.current(task)) and current.in_worktree:
+    if not choice and (current := plans.current(task)) and current.is_for_the_repository:
         return current
     if choice in ("", FRESH):
         return Plan.objects.create(task=task, owner=session.started_by)

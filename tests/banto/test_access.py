@@ -14,10 +14,11 @@ from planning.models import Comment, Plan
 from tests.support.chat import Chat
 from tests.support.images import PNG
 from tests.support.reviews import Reader
+from tickets.models import LineComment
 from workspaces import attachments, links
 from workspaces.models import User
 
-ROLES = ["outsider", "reviewer", "developer", "admin"]
+ROLES = ["outsider", "reviewer", "developer", "trusted", "admin"]
 OPEN = {
     "/favicon.ico",
     "/diagram/",
@@ -25,6 +26,7 @@ OPEN = {
     "/login/",
     "/link/{token}",
     "/setup/{token}",
+    "/hooks/terminal",
     "/hooks/pre-tool-use",
     "/hooks/user-prompt-submit",
 }
@@ -47,7 +49,13 @@ ROUTES = {
         GET /tasks/{task}/tickets/  GET /plans/{plan}/revisions/1/
         GET /plans/{plan}/tickets/{ticket}/  GET /plans/{plan}/tickets/export.{kind}
         GET /api/tasks/{task}/tickets/export  GET /api/tasks/{task}/tickets/sections
-        GET /api/tasks/{task}/amendments
+        GET /api/tasks/{task}/amendments  GET /sessions/{session}/work/
+        GET /tasks/{task}/changes/  GET /api/tasks/{task}/changes
+        POST /tasks/{task}/changes/comments/  POST /tasks/{task}/changes/comments/submit/
+        POST /tasks/{task}/changes/comments/{remark}/delete/  GET /api/tasks/{task}/pull-request
+        GET /api/tasks/{task}/changes/comments  POST /api/tasks/{task}/changes/comments
+        DELETE /api/tasks/{task}/changes/comments/{remark}
+        POST /api/tasks/{task}/changes/comments/submit
         GET /sessions/{session}/  GET /sessions/{session}/chat/  GET /sessions/{session}/guard/
         POST /sessions/{session}/send/  POST /sessions/{session}/answer/
         POST /sessions/{session}/retry/
@@ -107,6 +115,18 @@ ROUTES = {
         POST /projects/{project}/issues/sync/  GET /api/projects/{project}/issues
         POST /api/projects/{project}/issues/import  POST /api/projects/{project}/issues/sync
     """,
+    "trusted": """
+        GET /projects/{project}/commands/  POST /projects/{project}/commands/
+        POST /projects/{project}/commands/variables/  POST /projects/{project}/commands/rules/
+        GET /api/projects/{project}/commands  PATCH /api/projects/{project}/commands
+        POST /api/projects/{project}/allow-rules  DELETE /api/projects/{project}/allow-rules/{rule}
+        POST /sessions/{session}/permission/  POST /api/tasks/{task}/plan/start
+        POST /tasks/{task}/changes/comments/send/  POST /api/tasks/{task}/changes/comments/send
+        POST /tasks/{task}/changes/deliver/  POST /api/tasks/{task}/pull-request
+        POST /tasks/{task}/changes/update/  POST /api/tasks/{task}/update-from-base
+        GET /tasks/{task}/changes/feedback/  POST /tasks/{task}/changes/feedback/
+        POST /api/tasks/{task}/pull-request/address
+    """,
     "admin": """
         GET /projects/new/  POST /projects/new/  GET /projects/{project}/settings/
         POST /projects/{project}/settings/  POST /api/projects  PATCH /api/projects/{project}
@@ -159,6 +179,7 @@ def ids(api, task, final_plan, admin, developer):
     Reader(api, task.pk).submit("comment")
     image = attachments.upload(task.project, by=admin, name="a.png", file=io.BytesIO(PNG))
     link, _ = links.invite(task.project, by=admin, role="reviewer")
+    names["rule"] = task.project.allow_rules.create(rule="Bash", created_by=admin).pk
     names |= {
         "image": image.uid,
         "link": link.pk,
@@ -176,6 +197,7 @@ def status_of(user, method, path, ids):
     body |= {"body": "T", "verdict": "approve", "resolved": True, "usernames": []}
     body |= {"name": "T", "username": "tomas", "role": "developer"}
     body |= {"other": ids["ticket"], "ticketId": ids["ticket"], "overwrite": True}
+    body |= {"rule": "Bash", "keys": []}
     client = Client()
     is_json = path.startswith("/api") and method != "GET"
     if path.endswith(("/upload", "/attachments")):
@@ -186,6 +208,9 @@ def status_of(user, method, path, ids):
         owner = user or User.objects.first()
         own = {
             "own": Comment.objects.create(thread_id=ids["thread"], author=user, body="T").pk,
+            "remark": LineComment.objects.create(
+                task_id=ids["task"], author=owner, start_line=1, end_line=1
+            ).pk,
             "token": owner.api_tokens.create(name="T", digest="T").pk,
             "item": owner.notifications.create(task_id=ids["task"], kind="task", url="/").pk,
         }

@@ -19,7 +19,7 @@ def test_it_shows_only_ones_own_projects(world, admin, outsider, client):
     client.force_login(admin)
     client.cookies["banto_zone"] = "../../no such place"
     shown = client.get("/").context
-    assert [need.kind for need in shown["needs"]] == ["question", "review"]
+    assert [need.kind for need in shown["needs"]] == ["question", "review", "permission"]
     assert [(one.task.title, one.last_call) for one in shown["agents"]] == [
         ("Credit notes for partial refunds", "Read app.py")
     ]
@@ -38,8 +38,8 @@ def test_spend_falls_on_the_readers_own_day(world):
     Turn.objects.update(started_at=datetime.combine(day, time(20), UTC), cost=1.5)
     for zone, wanted in ((UTC, day), (ZoneInfo("Asia/Tokyo"), day + timedelta(days=1))):
         chart = spend.per_day(Project.objects.all(), zone)
-        assert {day: cost for day, cost in chart.costs.items() if cost} == {wanted: 4.5}
-        assert (chart.top, max(bar.height for bar in chart.bars)) == (6, 105)
+        assert {day: cost for day, cost in chart.costs.items() if cost} == {wanted: 7.5}
+        assert (chart.top, max(bar.height for bar in chart.bars)) == (8, 131.2)
 
 
 def test_search_finds_japanese_in_a_plan_and_leads_to_its_line(api, task):

@@ -32,6 +32,7 @@ def fragments(world):
         f"/plans/{world.reviewed.pk}/quick-review/",
         f"/plans/{plan.pk}/tickets/{ticket.pk}/",
         f"/plans/{plan.pk}/tickets/pick/",
+        f"/tasks/{world.working.task_id}/changes/feedback/",
         f"/projects/{world.project.pk}/branches/",
     ]
 

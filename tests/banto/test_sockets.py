@@ -7,10 +7,16 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from tests.support import people, repos
-from workspaces import sockets
+from tests.support.terminal import skip_onboarding
+from workspaces import routing
 
 ROLES = ["anonymous", "outsider", "reviewer", "developer", "admin"]
-TABLE = {"/ws/me/": "outsider", "/ws/projects/1/": "reviewer", "/ws/tasks/1/": "reviewer"}
+TABLE = {
+    "/ws/me/": "outsider",
+    "/ws/projects/1/": "reviewer",
+    "/ws/tasks/1/": "reviewer",
+    "/ws/sessions/1/terminal/": "admin",
+}
 
 
 @pytest.fixture
@@ -41,18 +47,20 @@ def wait_for(socket, kind):
 
 
 def test_the_table_has_every_socket():
-    *routes, _the_rest = sockets.routes
+    *routes, _the_rest = routing.routes
     assert all(any(route.pattern.match(path[1:]) for path in TABLE) for route in routes)
 
 
-def test_each_role_hears_what_it_may_and_no_more(server, cast):
+def test_each_role_hears_what_it_may_and_no_more(server, cast, repository):
+    skip_onboarding(server, repository)
+    cast["admin"].post("/tasks/1/sessions", {"workflow": "terminal"})
     for path, needed in TABLE.items():
         for role in ROLES:
             if ROLES.index(role) >= ROLES.index(needed):
                 with listen(server, path, cast[role]) as socket:
                     assert socket.response.status_code == 101
             else:
-                status = "401" if role == "anonymous" else "404"
+                status = {"anonymous": "401", "outsider": "404"}.get(role, "403")
                 with (
                     pytest.raises(InvalidStatus, match=status),
                     listen(server, path, cast.get(role)),

@@ -23,7 +23,7 @@ def test_every_page_of_a_lived_in_project(world, page, screenshot):
     for name, url in world.items():
         faults += faults_of(visit(page, url), f"full-{name}", screenshot)
     visit(page, world["dashboard"])
-    for name in ("Answer", "Review"):
+    for name in ("Answer", "Review", "Decide"):
         page.locator("#needs summary").get_by_text(name).click()
     page.wait_for_selector("#needs .prose")
     faults += faults_of(page, "full-dashboard-open", screenshot)

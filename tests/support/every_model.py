@@ -64,6 +64,8 @@ def _add_turn(task, user, text, secret):
     )
     asked = {"questions": [{"question": text}]}
     session.questions.create(message=message, input=asked, asked_of=user, answered_by=user)
+    task.project.allow_rules.create(session=session, rule=text, created_by=user)
+    workspaces.Scrollback.objects.create(session=session, data=secret.encode())
     turn.decisions.create(tool=HOSTILE, input=text, outcome="deny", reason=text)
     return turn
 
@@ -96,5 +98,10 @@ def _add_plan(task, user, turn, text, secret):
     plan.tickets.create(
         revision=revision, title=text, problem=text, publication=publication, card=task, issue=issue
     )
-    task.pull_requests.create(repository=HOSTILE, number=2, url=text)
+    task.pull_requests.create(repository=HOSTILE, number=2, url=text, state="closed")
     task.amendments.create(revision=revision, patch=text, seen_by=user)
+    plan.readings.create(user=user, number=1)
+    task.deliveries.create(requested_by=user, title=HOSTILE, error=text)
+    for is_pending, words in ((False, text), (True, secret)):
+        place = {"path": words, "start_line": 1, "end_line": 1}
+        task.line_comments.create(**place, author=user, body=words, is_pending=is_pending)

@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from tests.support import jobs
 from tickets import sync
-from tickets.models import Issue, Publication, Watch
+from tickets.delivery import following
+from tickets.models import Issue, Publication, PullRequest, Watch
 from tickets.publishing import job
 
 HOUR = timedelta(hours=1)
@@ -18,6 +19,8 @@ def let_time_pass():
     Publication.objects.update(resume_at=F("resume_at") - HOUR)
     Issue.objects.update(sent_at=F("sent_at") - HOUR)
     Watch.objects.update(due_at=timezone.now())
+    PullRequest.objects.update(due_at=timezone.now())
+    following.start_due()
     job.resend_lost_jobs()
     sync.start_due()
     jobs.run()

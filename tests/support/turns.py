@@ -1,5 +1,6 @@
 """Shorthand for the scripted model's turns."""
 
+import json
 import re
 
 QUESTION = "What should happen after the last retry fails?"
@@ -79,6 +80,15 @@ def system_prompt(request):
 
 def write_plan(content=PLAN):
     return lambda request: use("Write", file_path=plan_path(request), content=content)
+
+
+def native_plan_path(request):
+    """The file that Claude Code's own plan mode names."""
+    return re.search(r"/[^\s\"]+/\.banto/plans/[\w-]+\.md", json.dumps(request.body))[0]
+
+
+def write_native_plan(content=PLAN):
+    return lambda request: use("Write", file_path=native_plan_path(request), content=content)
 
 
 def edit_plan(old, new):

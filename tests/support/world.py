@@ -11,8 +11,10 @@ from tests.support import turns
 from tests.support.server import PASSWORD
 from tests.support.waiting import until
 from tickets import editing, proposals
+from tickets.delivery import comments
 from tickets.publishing import confirming, job
-from workspaces import accounts, links, projects, tasks, tending
+from workspaces import accounts, commands, links, projects, tasks, tending
+from workspaces.agent import questions
 from workspaces.agent import turns as agent_turns
 from workspaces.models import Question, Session, Turn, User
 
@@ -38,7 +40,10 @@ class World:
         links.invite(self.project, by=admin, role="reviewer", note=say("Ravi"))
         accounts.issue_token(admin, say("Laptop"))
         accounts.update_profile(admin, full_name=say("Mei"))
+        commands.update(self.project, by=admin, setup_script=say("npm ci"), variables={"A": "b"})
+        commands.add_rule(self.project, by=admin, rule=f"Bash({say('npm test')})")
         self.fill()
+        self.working, self.terminal = self.work(), self.session("Try it", workflow="terminal")
 
     def fill(self):
         """Each call adds one more of everything."""
@@ -68,12 +73,18 @@ class World:
             **fields,
         )
 
-    def session(self, title, *, ask=False, end=True, error=""):
+    def session(self, title, *, ask=False, end=True, error="", workflow="plan"):
         """Rows as a run would leave them, without its seconds."""
         say, task = self.say, self.task(title, status="planning")
         tending.need_workspace(task)
         session = Session.objects.create(
-            task=task, workflow="plan", status="running", started_by=self.admin, cost=0.38
+            task=task,
+            workflow=workflow,
+            runs_commands=workflow != "plan",
+            is_terminal=workflow == "terminal",
+            status="running",
+            started_by=self.admin,
+            cost=0.38,
         )
         turn = Turn.objects.create(session=session, activity="Working", cost=task.number * 0.7)
         started_at = timezone.now() - timedelta(days=task.number % 5 * 3)
@@ -93,6 +104,32 @@ class World:
             Question.objects.create(session=session, message=message, **fields)
         if end:
             agent_turns.release(turn, error=error)
+        return session
+
+    def work(self):
+        """A Feature session that asks for permission, with changes and a pull request."""
+        say, session = self.say, self.session("Store tax rates", workflow="feature", end=False)
+        task, turn = session.task, session.turns.get()
+        tending.bring_up_to_date(task.workspace)
+        (task.workspace.folder / "app.py").write_text(
+            f"def greet():\n    return {say('hello')!r}\n"
+        )
+        (task.workspace.folder / say("notes.txt")).write_text("A note.\n")
+        comments.add(task, by=self.admin, path="app.py", start_line=1, end_line=2, body=say("Why?"))
+        feedback = [{"key": "k", "title": say("The check failed"), "text": say("E501")}]
+        state = {
+            "checks": "failing",
+            "feedback": feedback,
+            "due_at": timezone.now() + timedelta(days=1),
+        }
+        task.pull_requests.create(repository="octo/demo", number=7, url="/", **state)
+        session.messages.create(
+            turn=turn, role="setup", details={"state": "done", "output": say("ok")}
+        )
+        questions.ask(
+            turn, "Bash", {"command": say("npm test"), "description": say("Run the tests")}
+        )
+        agent_turns.release(turn)
         return session
 
     def plan(self, title):
@@ -160,6 +197,10 @@ class World:
             "question": f"{asking}/plan/",
             "failure": f"/tasks/{self.failed.task_id}/plan/",
             "guard": f"/sessions/{self.asking.pk}/guard/",
+            "commands": f"{board}/commands/",
+            "permission": f"/sessions/{self.working.pk}/work/",
+            "changes": f"/tasks/{self.working.task_id}/changes/",
+            "terminal": f"/sessions/{self.terminal.pk}/work/",
             "amended": f"/tasks/{self.started.pk}/start/",
             "issues": f"{board}/issues/",
             "tickets": f"/tasks/{self.published.task_id}/tickets/",

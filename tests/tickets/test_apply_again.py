@@ -27,6 +27,8 @@ A, B = (
         (("Store attempts|Wholly other words.", B), ["Store attempts", "Send mail"]),
         (("Store all attempts|Wholly other words.", B), ["Store all attempts", "Send mail"]),
         ((A, "Send invoices|Render PDFs overnight."), ["Store attempts", None]),
+        (("Store refunds|Keep every refund in a ledger table.", B), ["Store refunds", "Send mail"]),
+        ((A, "Send mail (cancelled)|Notify customers through Postmark."), ["Store attempts", None]),
         (("Add search|Index the titles.", B), [None, "Send mail"]),
     ],
 )
@@ -130,3 +132,43 @@ def test_a_started_tickets_assignee_and_agent_get_the_difference_once(tickets, a
     assert told == [0, 1, 1]
     api.post(f"/tasks/{started}/amendments/seen")
     assert api.get(f"/tasks/{started}/amendments")["items"][0]["seen"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            "Migrate billing service|Move billing to the new cluster and switch DNS.",
+            "Migrate search service|Move search to the new cluster and switch DNS.",
+        ),
+        ("Add index on orders|For the report.", "Drop index on orders|Writes are slow."),
+    ],
+)
+def test_like_words_about_other_work_are_other_work(old, new):
+    assert 11 not in identity.follow(plan(A, old), plan(A, new))
+
+
+def test_work_that_is_promoted_regrouped_or_put_off_is_noticed(plain):
+    later = "## Future work\n\n### Send SMS\n\nBy Twilio.\n"
+    plain.finalize(plan(A, B) + later).publish()
+    plain.finalize(plan(A, "Send SMS|By Twilio.") + "## Out of scope\n\n### Send mail\n")
+    assert plain.each("action") == ["unchanged", "create", "dropped"]
+    plain.finalize("# Plan\n\n## Phase 1: All\n\n### Store attempts\n\n### Send SMS\n\n### Call\n")
+    assert plain.each("title") == ["Store attempts", "Send SMS", "Call", "Send mail"]
+
+
+def test_an_issue_that_was_deleted_is_made_again_when_a_person_retries(plain, github):
+    plain.publish()
+    github.read_faults.append((410, "This issue was deleted", {}))
+    assert plain.amend("Store each", "Keep each").publish() == ["failed", "published"]
+    plain.publish()
+    assert (plain.each("number"), github.links["blocked_by", 2]) == ([3, 2], [1, 3])
+
+
+def test_an_issue_stays_in_its_repository_and_the_preview_says_so(plain, project):
+    plain.publish()
+    project.github_repository = "octo/other"
+    project.save()
+    assert plain.amend("hourly", "daily")[1]["warnings"] == [
+        "#2 is in octo/demo, and will be updated there."
+    ]

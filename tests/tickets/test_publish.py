@@ -204,7 +204,7 @@ class TestWithARemote:
         assert (plain["pullRequestUrl"], plain["warnings"]) == (pull["html_url"], [])
         assert f"/octo/demo/blob/{final_plan['commit']}/{path}?plain=1#L16-" in plain[0]["body"]
         assert plain[0]["url"] in repos.git(tmp_path / "origin.git", "show", f"{branch}:{path}")
-        github.edit(pull["number"], state="closed")
+        pull |= {"state": "closed", "merged": True}
         let_time_pass()
         assert api.get(plain.task_url)["status"] == "ready"
 

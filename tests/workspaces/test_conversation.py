@@ -17,7 +17,7 @@ from tests.support.waiting import until
 
 
 def cli_of(chat):
-    return psutil.Process(int(Path(chat["sessionDir"], "pid").read_text()))
+    return psutil.Process(int(Path(chat["sessionDir"], "pid").read_text())).children()[0]
 
 
 def last_prompt(model):

@@ -31,6 +31,12 @@ class Migration(migrations.Migration):
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
+                    "cleared_at",
+                    models.DateTimeField(
+                        blank=True, help_text="When someone who may run commands saw it.", null=True
+                    ),
+                ),
+                (
                     "card",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -58,6 +64,43 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("title", models.CharField(max_length=256)),
+                ("step", models.CharField(default="Waiting", max_length=100)),
+                ("error", models.TextField(blank=True)),
+                ("output", models.TextField(blank=True, help_text="Of a hook that failed.")),
+                ("commit", models.CharField(blank=True, max_length=64)),
+                ("finished_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "requested_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "task",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deliveries",
+                        to="workspaces.task",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "deliveries",
                 "ordering": ["id"],
             },
         ),
@@ -112,6 +155,48 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="issues",
                         to="workspaces.project",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="LineComment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("path", models.TextField()),
+                (
+                    "is_removed",
+                    models.BooleanField(default=False, help_text="Its lines count in the base."),
+                ),
+                ("start_line", models.PositiveIntegerField()),
+                ("end_line", models.PositiveIntegerField()),
+                ("quote", models.TextField(blank=True)),
+                ("body", models.TextField()),
+                ("is_pending", models.BooleanField(default=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("sent_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "task",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="line_comments",
+                        to="workspaces.task",
                     ),
                 ),
             ],
@@ -199,6 +284,59 @@ class Migration(migrations.Migration):
                 (
                     "is_plan_only",
                     models.BooleanField(default=False, help_text="Merging it finishes nothing."),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open"),
+                            ("draft", "Draft"),
+                            ("merged", "Merged"),
+                            ("closed", "Closed"),
+                        ],
+                        default="open",
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "checks",
+                    models.CharField(
+                        blank=True, help_text="pending, passing or failing.", max_length=20
+                    ),
+                ),
+                (
+                    "feedback",
+                    models.JSONField(
+                        blank=True, default=list, help_text="Failed checks and comments."
+                    ),
+                ),
+                (
+                    "addressed",
+                    models.JSONField(
+                        blank=True, default=list, help_text="The keys of those sent on."
+                    ),
+                ),
+                (
+                    "finishes_task",
+                    models.BooleanField(default=False, help_text="Once its agent has stopped."),
+                ),
+                (
+                    "answers",
+                    models.JSONField(
+                        blank=True, default=dict, help_text="GitHub's last, with their tags."
+                    ),
+                ),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("error", models.TextField(blank=True)),
+                (
+                    "opened_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
                 ),
                 (
                     "task",

@@ -1,4 +1,14 @@
-from tickets.models.issues import Issue, PullRequest, Watch
+from tickets.models.delivery import Delivery, LineComment, PullRequest
+from tickets.models.issues import Issue, Watch
 from tickets.models.tickets import Amendment, Publication, Ticket
 
-__all__ = ["Amendment", "Issue", "Publication", "PullRequest", "Ticket", "Watch"]
+__all__ = [
+    "Amendment",
+    "Delivery",
+    "Issue",
+    "LineComment",
+    "Publication",
+    "PullRequest",
+    "Ticket",
+    "Watch",
+]

@@ -79,22 +79,3 @@ class Watch(SharedRow):
 
     def __str__(self) -> str:
         return self.target
-
-
-class PullRequest(SharedRow):
-    task = models.ForeignKey(Task, models.CASCADE, related_name="pull_requests")
-    repository = models.CharField(max_length=200)
-    number = models.PositiveBigIntegerField()
-    url = models.CharField(max_length=2000)
-    is_plan_only = models.BooleanField(default=False, help_text="Merging it finishes nothing.")
-
-    class Meta:
-        ordering = ["id"]
-        constraints = [
-            models.UniqueConstraint(
-                fields=["task", "repository", "number"], name="one_pull_request"
-            )
-        ]
-
-    def __str__(self) -> str:
-        return f"{self.repository}#{self.number}"

@@ -148,6 +148,9 @@ class Amendment(models.Model):
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="+")
     patch = models.TextField(blank=True, help_text="Empty when its section left the plan.")
     created_at = models.DateTimeField(auto_now_add=True)
+    cleared_at = models.DateTimeField(
+        null=True, blank=True, help_text="When someone who may run commands saw it."
+    )
     seen_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
 
     class Meta:

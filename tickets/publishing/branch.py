@@ -49,11 +49,17 @@ def _open_pull_request(publication: Publication, workspace: Workspace) -> None:
         "Merging this puts the plan in the repository. It closes none of the plan's issues."
     )
     title = issue_text.quiet(f"Plan: {plan.title}")[0]
-    found = pulls.open_or_adopt(project, workspace.branch, title=title, body=body)
+    found = pulls.open_or_adopt(
+        project, workspace.branch, by=publication.confirmed_by, title=title, body=body
+    )
     pull, is_new = plan.task.pull_requests.get_or_create(
         repository=project.code_repository,
         number=found["number"],
-        defaults={"url": found["html_url"], "is_plan_only": True},
+        defaults={
+            "url": found["html_url"],
+            "is_plan_only": True,
+            "opened_by": publication.confirmed_by,
+        },
     )
     if is_new:
         text = f"opened #{pull.number}, a pull request for the plan"

@@ -17,6 +17,7 @@ def write(publication: Publication, preview: Preview) -> None:
     for row in preview.all_rows:
         if row.ticket.is_published:
             title = row.ticket.sent.get("title", "") + " (the whole plan)" * row.ticket.is_parent
+            title += " (no longer in the plan)" * row.is_dropped
             is_gone = row.is_dropped and not row.is_open
             entries[row.ticket.url] = (
                 "" if is_gone else listed.entry(row.ticket.reference, row.ticket.url, title)

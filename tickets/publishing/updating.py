@@ -8,7 +8,7 @@ from tickets.preview import IN_BODY, Row, Substance
 from tickets.publishing.creating import dropped_fields
 from tickets.publishing.run import Run
 from tickets.text import issue_text
-from tickets.trackers.base import Fields, Rejected, RemoteIssue
+from tickets.trackers.base import Deleted, Fields, Rejected, RemoteIssue
 
 State = Ticket.State
 CONFLICT = "The issue was edited in the tracker, so it was not overwritten."
@@ -17,7 +17,11 @@ CONFLICT = "The issue was edited in the tracker, so it was not overwritten."
 def update(row: Row, run: Run) -> None:
     ticket, substance, problem = row.ticket, row.substance(), ""
     if substance != ticket.sent and (issue := ticket.known_issue):
-        problem = _write(row, issue, substance, run)
+        try:
+            problem = _write(row, issue, substance, run)
+        except Deleted as deleted:
+            _forget(row, issue)
+            raise Rejected(f"{deleted} Retry makes a new one.") from deleted
     with transaction.atomic():
         cards.place(row, by=run.by)
         outcome = ticket.outcome or "Updated"
@@ -36,6 +40,17 @@ def close(row: Row, run: Run) -> None:
     elif ticket.card:
         cards.close(ticket.card, by=run.by)
     ticket.update(state=State.PUBLISHED, outcome="Closed", wants_closing=False)
+
+
+@transaction.atomic
+def _forget(row: Row, issue: Issue) -> None:
+    row.ticket.update(issue=None, links={})
+    issue.delete()
+    for other in row.preview.rows:
+        links = other.ticket.links
+        other.ticket.update(
+            links={k: made for k, made in links.items() if not k.endswith(f":{row.ticket.pk}")}
+        )
 
 
 def _write(row: Row, issue: Issue, substance: Substance, run: Run) -> str:

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from planning.text.document import Section
 from planning.text.labels import is_bare, split_heading
-from planning.text.outline import parts
+from planning.text.outline import is_set_aside, outline, parts
 from workspaces.markdown import lines_of
 
 MOST_COMPARISONS = 100_000
@@ -62,7 +62,21 @@ def follow(old_content: str, new_content: str) -> dict[int, Section]:
     pair_by(Side.body)
     pairs |= _most_alike(old, new, *rest())
     pair_by(lambda side, part: part.title, twins=True)
-    return {before.start: after for before, after in pairs.items()}
+    was_work = {unit.section for unit in outline(old_content)}
+    return {
+        before.start: after
+        for before, after in pairs.items()
+        if before not in was_work or _is_still_work(before, after, new_content)
+    }
+
+
+def _is_still_work(before: Section, after: Section, content: str) -> bool:
+    """A phase that is struck out, or has become a remark under Risks, has left the plan."""
+    units = [unit.section for unit in outline(content)]
+    is_in_a_unit = any(one == after or one.contains(after) for one in units)
+    return not is_set_aside(content, after) and (
+        is_in_a_unit or not units or after.level <= before.level
+    )
 
 
 def _most_alike(
@@ -82,8 +96,14 @@ def _most_alike(
         title, body = features(old, part)
         for other, (other_title, other_body) in candidates.items():
             by_title, by_body = _overlap(title, other_title), _overlap(body, other_body)
-            # A title alone must be very close: "Add billing" is not "Add search".
-            if (score := max(by_body + by_title / 3, by_title - 0.15)) >= ALIKE:
+            # "Migrate billing" is not "Migrate search", though all else in them is the same.
+            is_swap = (title - other_title) & (body - other_body) and (other_title - title) & (
+                other_body - body
+            )
+            # Nor is "Add an index" "Drop an index": a title alone may only have grown or shrunk.
+            is_reworded = title <= other_title or other_title <= title
+            score = max(by_body + by_title / 3, by_title - 0.15 if is_reworded else 0)
+            if score >= ALIKE and not is_swap:
                 scored.append((-score, abs(part.level - other.level), part.start, part, other))
     pairs: dict[Section, Section] = {}
     for *_, part, other in sorted(scored, key=lambda entry: entry[:3]):

@@ -49,6 +49,10 @@ class Rejected(TrackerError):
     """This one request was refused. Others may still go through."""
 
 
+class Deleted(Rejected):
+    """The tracker says that the issue is gone for good."""
+
+
 class Throttled(TrackerError):
     def __init__(self, seconds: float) -> None:
         super().__init__("The tracker's rate limit has been reached.")

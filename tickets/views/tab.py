@@ -49,12 +49,11 @@ def details(request: Request, pk: int, ticket_id: int) -> HttpResponse:
     row = preview.by_id.get(ticket_id)
     if row is None:  # It was open on somebody's page as it was merged away.
         return HttpResponse(status=204)
-    is_idle = not plan.publications.filter(finished_at=None).exists()
     context = {
         "plan": plan,
         "row": row,
         "ticket": row.ticket,
-        "can_edit": is_idle and access.is_developer(request.user, plan.task.project),
+        "can_edit": access.is_developer(request.user, plan.task.project),
         "sections": outline.parts(preview.revision.content).values(),
         "others": [one for one in preview.rows if one is not row],
         "blockers": set(row.ticket.blockers.all()),

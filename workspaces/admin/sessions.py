@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from workspaces.admin.base import RowAdmin, actor
 from workspaces.agent import sessions
 from workspaces.errors import Conflict
-from workspaces.models import Message, Question, Session, Turn
+from workspaces.models import AllowRule, Message, Question, Scrollback, Session, Turn
 
 
 @admin.register(Session)
@@ -51,3 +51,18 @@ class QuestionAdmin(RowAdmin):
     list_display = ["session", "asked_of", "answered_by", "answered_at"]
     list_filter = [("answered_at", admin.EmptyFieldListFilter), "session__task__project"]
     search_fields = ["message__text", "session__task__title"]
+
+
+@admin.register(AllowRule)
+class AllowRuleAdmin(RowAdmin):
+    list_display = ["project", "session", "created_by"]
+    list_filter = ["project", ("session", admin.EmptyFieldListFilter)]
+    search_fields = ["rule"]
+
+
+@admin.register(Scrollback)
+class ScrollbackAdmin(RowAdmin):
+    list_display = ["session"]
+    list_filter = ["session__task__project"]
+    search_fields = ["session__task__title"]
+    heavy = ["data"]

@@ -1,13 +1,16 @@
 """The options that the CLI starts with. docs/security.md says what each one is for."""
 
-import json
+import asyncio
 import logging
 from collections.abc import Callable
 from typing import Any
 
 from asgiref.sync import sync_to_async
 from claude_agent_sdk import (
+    CanUseTool,
     ClaudeAgentOptions,
+    PermissionResult,
+    PermissionResultAllow,
     PermissionResultDeny,
     SdkMcpTool,
     ToolPermissionContext,
@@ -15,16 +18,15 @@ from claude_agent_sdk import (
 )
 
 from workspaces import limits
-from workspaces.agent import spending, tools, turns
-from workspaces.agent.process import CliProcess, operator_settings
+from workspaces.agent import cli_settings, permissions, setup, spending, tools, turns
+from workspaces.agent.process import CliProcess
 from workspaces.agent.workflows import ToolPolicy
 from workspaces.errors import Refused
 from workspaces.models import Turn, Workspace
 
 logger = logging.getLogger(__name__)
 
-# Longer than the database's busy time-out, so that a slow decision is still a decision.
-HOOK_SECONDS = 30
+POLL_SECONDS = 0.2
 # The CLI puts a longer result in a file, which the guard would not let the agent read.
 LONGEST_TOOL_RESULT = 40_000
 
@@ -43,29 +45,32 @@ def build(
     prompt_file = session.folder / "system-prompt.md"
     prompt_file.write_text(system_prompt, encoding="utf-8")
     own_tools = [_as_mcp(tool, turn) for tool in tools.registry.values()]
+    is_own = policy.tools is None
     return ClaudeAgentOptions(
         cli_path=process.script,
         cwd=workspace.folder,
-        env=process.environment(turns.mint_token(turn)),
+        env=process.environment(
+            turns.mint_token(turn), setup.variables(workspace) if is_own else {}
+        ),
         stderr=stderr,
         model=session.task.project.model or None,
         max_budget_usd=spending.left(session),
         resume=session.conversation_id or None,
         system_prompt={"type": "preset", "preset": "claude_code"},
-        settings=json.dumps(_settings(policy, workspace.node.hook_url)),
-        setting_sources=[],
-        tools=list(policy.tools),
+        settings=cli_settings.as_json(policy, workspace.node.hook_url),
+        setting_sources=["user", "project", "local"] if is_own else [],
+        tools=None if policy.tools is None else list(policy.tools),
         disallowed_tools=list(policy.disallowed_tools),
         add_dirs=list(policy.extra_folders),
         mcp_servers={tools.SERVER: create_sdk_mcp_server(tools.SERVER, tools=own_tools)},
-        strict_mcp_config=True,
+        strict_mcp_config=not is_own,
         permission_mode="default",
-        can_use_tool=_deny,
+        can_use_tool=_ask_a_person(turn) if is_own else _deny,
         verbatim_prompts=True,
         include_partial_messages=True,
         max_buffer_size=64 * limits.MIB,
         extra_args={
-            "restricted": None,
+            **({} if is_own else {"restricted": None}),
             "replay-user-messages": None,
             "append-system-prompt-file": str(prompt_file),
             "system-prompt-snapshot": "off",
@@ -73,27 +78,24 @@ def build(
     )
 
 
-def _settings(policy: ToolPolicy, server_url: str) -> dict[str, Any]:
-    """One value of the wrong type makes the CLI drop all of this silently."""
+def _ask_a_person(turn: Turn) -> CanUseTool:
+    """For a call that could not be put off: a subagent's, or one of several made together."""
+    one_at_a_time = asyncio.Lock()
 
-    def hook(path: str) -> dict[str, Any]:
-        return {
-            "type": "http",
-            "url": server_url + path,
-            "timeout": HOOK_SECONDS,
-            "onFailure": "block",
-            "headers": {"Authorization": "Bearer $BANTO_HOOK_TOKEN"},
-            "allowedEnvVars": ["BANTO_HOOK_TOKEN"],
-        }
+    async def ask(
+        name: str, arguments: dict[str, Any], context: ToolPermissionContext
+    ) -> PermissionResult:
+        async with one_at_a_time:
+            question = await sync_to_async(permissions.hold)(turn, name, arguments)
+            while question and not await sync_to_async(permissions.take_answer)(question):
+                await asyncio.sleep(POLL_SECONDS)
+        if question and question.kind == "question":
+            return PermissionResultAllow(updated_input={**arguments, "answers": question.answers})
+        if question and not question.is_allowed:
+            return PermissionResultDeny(message=permissions.why_denied(question))
+        return PermissionResultAllow()
 
-    settings: dict[str, Any] = {
-        "hooks": {
-            event: [{"matcher": "*", "hooks": [hook(path)]}] for event, path in policy.hooks.items()
-        }
-    }
-    if isinstance(helper := operator_settings().get("apiKeyHelper"), str):
-        settings["apiKeyHelper"] = helper
-    return settings
+    return ask
 
 
 async def _deny(

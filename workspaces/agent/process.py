@@ -6,6 +6,7 @@ import shlex
 import shutil
 import signal
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -25,8 +26,10 @@ class CliProcess:
         self.script.chmod(0o700)
         self.pid_file.unlink(missing_ok=True)
 
-    def environment(self, hook_token: str) -> dict[str, str]:
-        """What is added to the server's variables. The launcher then filters them all."""
+    def environment(
+        self, hook_token: str, given: Mapping[str, str], *, program: str = ""
+    ) -> dict[str, str]:
+        """What is added to the server's variables. The launcher then filters all but `given`."""
         own = operator_settings().get("env")
         variables = {
             name: str(value)
@@ -43,16 +46,17 @@ class CliProcess:
             "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
             "DISABLE_AUTOUPDATER": "1",
             "BANTO_HOOK_TOKEN": hook_token,
-            "BANTO_CLI": str(_cli_path()),
+            "BANTO_PROGRAM": program or str(_cli_path()),
+            **{launcher.GIVEN + name: value for name, value in given.items()},
             "BANTO_PID_FILE": str(self.pid_file),
         }
 
     def kill(self) -> None:
-        """End the CLI and every child that it left in its group."""
+        """Have the launcher end the program and all that it started."""
         with suppress(FileNotFoundError, ValueError, ProcessLookupError, PermissionError):
             pid = int(self.pid_file.read_text())
             self.pid_file.unlink()
-            os.killpg(pid, signal.SIGKILL)
+            os.kill(pid, signal.SIGTERM)
 
 
 def operator_settings() -> dict[str, Any]:

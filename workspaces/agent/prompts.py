@@ -3,6 +3,7 @@
 from django.utils import timezone
 
 from workspaces import files, limits, plugins
+from workspaces.agent import permissions
 from workspaces.agent.workflows import Workflow
 from workspaces.errors import Refused
 from workspaces.models import Message, Question, Turn, Workspace
@@ -35,7 +36,10 @@ def for_turn(turn: Turn, workflow: Workflow) -> list[str]:
     notes = (_recap(turn) if fresh else []) + workflow.notes(turn, fresh=fresh)
     notes += [note for offer in plugins.turn_notes for note in offer(turn, fresh)]
     if (answered := session.undelivered_answer) and not fresh:
-        notes.append(f"Your question was not refused.\n\n{_recap_line(answered.message)}")
+        opening = (
+            "Your question was not refused." if answered.asked else "Your last turn was cut off."
+        )
+        notes.append(f"{opening}\n\n{_recap_line(answered.message)}")
     parts = [f"<banto-note>\n{note}\n</banto-note>" for note in notes]
     for message in session.undelivered.filter(turn=turn).select_related("author"):
         # A review has a fixed form, with its own names.
@@ -60,6 +64,14 @@ def _recap(turn: Turn) -> list[str]:
 def _recap_line(message: Message) -> str:
     if message.role == Message.Role.QUESTION:
         question = Question.objects.get(message=message)
+        if question.kind != "question":
+            verdict = "It was allowed." if question.is_allowed else permissions.why_denied(question)
+            again = (
+                " It has not run: make the same call again."
+                if question.answers.get("unused")
+                else ""
+            )
+            return f"You asked for permission: {message.text}\n{verdict}{again}"
         return "\n".join(
             f"You asked: {asked}\nThe answer: {limits.clip(answer, 8000)}"
             for asked, answer in question.exchange

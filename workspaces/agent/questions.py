@@ -1,14 +1,27 @@
 """Whom the agent's question waits on."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
-from workspaces import access, activity, events, inbox
-from workspaces.errors import Conflict
-from workspaces.models import Membership, Question, Session, Task, User
+from workspaces import access, activity, events, inbox, limits
+from workspaces.errors import Conflict, Refused
+from workspaces.models import Membership, Message, Question, Session, Task, Turn, User
 from workspaces.plugins import Need
+
+LOOKS = {
+    "question": ("Agent question", "question", "_question_in_place.html"),
+    "permission": ("Permission request", "key", "_permission_in_place.html"),
+    "plan": ("Plan is ready", "plan", "_plan_in_place.html"),
+}
+TITLES = {
+    "question": "The agent has a question",
+    "permission": "The agent asks for permission",
+    "plan": "The agent's plan is ready for review",
+}
 
 
 def needs(user: User, tasks: QuerySet[Task]) -> Iterator[Need]:
@@ -16,7 +29,10 @@ def needs(user: User, tasks: QuerySet[Task]) -> Iterator[Need]:
     on_project = Membership.objects.filter(
         user=OuterRef("asked_of"), project=OuterRef("session__task__project")
     )
-    has_owner = Q(asked_of__is_active=True) & (Q(asked_of__is_superuser=True) | Exists(on_project))
+    may_answer = Q(session__runs_commands=False) | Q(asked_of__may_run_commands=True)
+    has_owner = Q(asked_of__is_active=True) & (
+        Q(asked_of__is_superuser=True) | Exists(on_project) & may_answer
+    )
     waiting = Question.objects.filter(
         Q(asked_of=user) | Q(asked_of=None) | ~has_owner,
         answered_at=None,
@@ -24,19 +40,48 @@ def needs(user: User, tasks: QuerySet[Task]) -> Iterator[Need]:
         session__task__in=tasks,
     )
     for question in waiting.select_related("message", "asked_of", "session__task__project"):
-        task = question.session.task
-        yield Need(
-            task=task,
-            kind="question",
-            label="Agent question",
-            icon="question",
-            title=question.message.text,
-            detail=task.title,
-            url=_url(question),
-            since=question.message.created_at,
-            template="workspaces/chat/_question_in_place.html",
-            subject=question,
-        )
+        task, (label, icon, template) = question.session.task, LOOKS[question.kind]
+        if question.asked_of == user or access.may_steer(user, question.session):
+            yield Need(
+                task=task,
+                kind=question.kind,
+                label=label,
+                icon=icon,
+                title=question.message.text,
+                detail=task.title,
+                url=_url(question),
+                since=question.message.created_at,
+                template=f"workspaces/chat/{template}",
+                subject=question,
+            )
+
+
+def ask(
+    turn: Turn,
+    tool: str,
+    arguments: dict[str, Any],
+    *,
+    tool_use_id: str = "",
+    is_held: bool = False,
+) -> Question:
+    session = turn.session
+    question = Question(
+        session=session, tool=tool[:200], input=arguments, tool_use_id=tool_use_id, is_held=is_held
+    )
+    question.asked_of = session.driver
+    text = limits.clip(str(question), 2000)
+    question.message = session.messages.create(turn=turn, role=Message.Role.QUESTION, text=text)
+    question.save()
+    return question
+
+
+def let_go(session: Session, *, keep: bool) -> None:
+    """No process waits for these any more. `keep` leaves the unanswered ones to be answered."""
+    held = session.questions.filter(is_held=True, delivered_at=None)
+    if keep:
+        held.update(is_held=False)
+    elif held.update(answered_at=timezone.now(), delivered_at=timezone.now()):
+        inbox.settle(subject_of(session))
 
 
 def announce(question: Question, *, by: User | None = None) -> None:
@@ -44,7 +89,7 @@ def announce(question: Question, *, by: User | None = None) -> None:
         question.session.task,
         [question.asked_of],
         inbox.Kind.QUESTION,
-        f"{by} handed you the agent's question" if by else "The agent has a question",
+        f"{by} handed you the agent's question" if by else TITLES[question.kind],
         by=by,
         excerpt=question.message.text,
         url=_url(question),
@@ -60,6 +105,8 @@ def hand_over(session: Session, *, by: User, username: str) -> None:
     if (question := session.pending) is None:
         raise Conflict("That question has already been answered.")
     question.asked_of = access.get_person(task.project, username)
+    if not access.may_steer(question.asked_of, session):
+        raise Refused(f"{question.asked_of} may not run commands, and so cannot answer this.")
     question.save(update_fields=["asked_of"])
     inbox.settle(subject_of(session))
     announce(question, by=by)

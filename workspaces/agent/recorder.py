@@ -9,9 +9,9 @@ from django.db.models import F
 from django.utils import timezone
 
 from workspaces import events, limits, nodes
-from workspaces.agent import failures, spending, tool_rows
+from workspaces.agent import failures, questions, spending, tool_rows
 from workspaces.agent.workflows import ToolCall, Workflow
-from workspaces.models import Message, Question, Session, Turn
+from workspaces.models import Message, Session, Turn
 
 LONGEST_REPLY = 512 * limits.KIB
 
@@ -33,6 +33,9 @@ class Recorder:
         self._cost_before = self.session.conversation_cost
         self._calls: dict[str, tuple[ToolCall, Message]] = {}
         self._reply: Message | None = None
+        answer = self.session.undelivered_answer
+        if answer and answer.tool_use_id and answer.is_allowed:
+            self._open_row(ToolCall(answer.tool_use_id, answer.tool, answer.input))
 
     def take(self, message: sdk.Message) -> None:
         match message:
@@ -99,11 +102,7 @@ class Recorder:
                 self._set_reply(self._reply or self._add(Message.Role.ASSISTANT), block.text)
                 self._reply = None
             elif isinstance(block, sdk.ToolUseBlock) and block.name != "AskUserQuestion":
-                call = ToolCall(block.id, block.name, block.input)
-                details = tool_rows.describe(call, worktree=self.worktree)
-                text = f"{details['label']} {details['target']}".strip()
-                row = self._add(Message.Role.TOOL, text, {**details, "subagent": in_subagent})
-                self._calls[call.id] = call, row
+                self._open_row(ToolCall(block.id, block.name, block.input), in_subagent=in_subagent)
 
     def _user(self, message: sdk.UserMessage) -> None:
         blocks = message.content if isinstance(message.content, list) else []
@@ -112,13 +111,19 @@ class Recorder:
             self._prompt_arrived()
         for result in results:
             if result.tool_use_id not in self._calls:
-                asked = self.session.questions.filter(tool_use_id=result.tool_use_id)
+                asked = self.session.questions.filter(
+                    tool_use_id=result.tool_use_id, delivered_at=None
+                )
                 if result.is_error:  # a stop overtook the answer, which must now go as text
                     asked.update(tool_use_id="")
                 else:
                     asked.update(delivered_at=timezone.now())
                 continue
             call, row = self._calls.pop(result.tool_use_id)
+            if self.session.runs_commands:  # An allowed call that a stop overtook must go as text.
+                self.session.questions.filter(tool_use_id=call.id, delivered_at=None).update(
+                    tool_use_id=""
+                )
             refusal = self.workflow.after_tool(self.turn, call, failed=bool(result.is_error))
             self._finish_row(
                 row,
@@ -135,7 +140,7 @@ class Recorder:
             now = timezone.now()
             self.session.update(conversation_id=self._conversation_id)
             self.session.undelivered.filter(turn=self.turn).update(delivered_at=now)
-            self.session.questions.filter(delivered_at=None).update(delivered_at=now)
+            self.session.questions.filter(delivered_at=None, is_held=False).update(delivered_at=now)
 
     @transaction.atomic
     def _result(self, result: sdk.ResultMessage) -> None:
@@ -159,10 +164,15 @@ class Recorder:
                 self._model_error, said, has_credentials=self._has_credentials
             )
         elif deferred := result.deferred_tool_use:
-            question = Question(session=self.session, tool_use_id=deferred.id, input=deferred.input)
-            question.asked_of = self.session.driver
-            question.message = self._add(Message.Role.QUESTION, limits.clip(str(question), 2000))
-            question.save()
+            if deferred.id in self._calls:  # Its card stands for it until it is made again.
+                self._calls.pop(deferred.id)[1].delete()
+            questions.ask(self.turn, deferred.name, deferred.input, tool_use_id=deferred.id)
+
+    def _open_row(self, call: ToolCall, *, in_subagent: bool = False) -> None:
+        details = tool_rows.describe(call, worktree=self.worktree)
+        text = f"{details['label']} {details['target']}".strip()
+        row = self._add(Message.Role.TOOL, text, {**details, "subagent": in_subagent})
+        self._calls[call.id] = call, row
 
     def _add(self, role: str, text: str = "", details: dict[str, Any] | None = None) -> Message:
         return self.session.messages.create(

@@ -2,20 +2,22 @@
 
 import logging
 from collections import deque
+from contextlib import suppress
 from pathlib import Path
 
 from asgiref.sync import async_to_sync
 from claude_agent_sdk import ClaudeSDKError
 from django.conf import settings
 
-from workspaces import tending
-from workspaces.agent import failures, options, prompts, spending, turns, workflows
+from workspaces import copied_files, nodes, tending, updating
+from workspaces.agent import failures, options, prompts, setup, spending, turns, workflows
 from workspaces.agent.conversation import Conversation, ConversationLost
 from workspaces.agent.process import CliProcess
 from workspaces.agent.receipts import Receipt
 from workspaces.agent.recorder import Recorder
 from workspaces.errors import Refused
 from workspaces.models import Message, Turn, Workspace
+from workspaces.terminal import job as terminal
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +31,8 @@ def run(session_id: int) -> None:
     error = failures.UNEXPECTED
     try:
         error = Run(turn).host()
+    except setup.Interrupted:
+        error = turns.INTERRUPTED if nodes.stopping.is_set() else ""
     except Refused as refused:
         error = str(refused)
     except Exception:
@@ -45,12 +49,15 @@ class Run:
 
     def host(self) -> str:
         """Returns why the turn failed, or an empty string."""
-        spending.left(self.session)
+        if not self.session.is_terminal:
+            spending.left(self.session)
         folder = Path(settings.DATA_DIR, "sessions", str(self.session.pk))
         folder.mkdir(parents=True, exist_ok=True)
         self.session.update(directory=str(folder))
-        tending.bring_up_to_date(self.workspace)
+        self._prepare_worktree()
         policy = self.workflow.prepare(self.turn, self.workspace)
+        if self.session.is_terminal:
+            return terminal.run(self.turn, self.workspace, self.workflow, policy)
         receipt = Receipt(self.turn, self.workspace)
         try:
             return self._converse(policy, may_start_afresh=True)
@@ -61,6 +68,19 @@ class Run:
         finally:
             self.workflow.finish(self.turn)
             receipt.write()
+
+    def _prepare_worktree(self) -> None:
+        workspace = self.workspace
+        is_fresh = workspace.state == Workspace.State.NEW
+        tending.bring_up_to_date(workspace)
+        if not is_fresh and self.session.turns.count() == 1:
+            plans = list(self.session.task.sessions.values_list("plan_file_path", flat=True))
+            with suppress(Refused):  # The session is worth having on the base as it was.
+                updating.catch_up_if_untouched(workspace, own_files=plans)
+        if self.session.runs_commands:
+            setup.prepare(self.turn, workspace)
+        else:
+            copied_files.take_out(workspace)
 
     def _converse(self, policy: workflows.ToolPolicy, *, may_start_afresh: bool) -> str:
         prompt = prompts.for_turn(self.turn, self.workflow)

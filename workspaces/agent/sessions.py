@@ -1,6 +1,7 @@
 """What people do to sessions. Each act is a row first and a job second."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -30,6 +31,8 @@ def start(
     """Start a session. With no prompt, the task's own words are the first message."""
     access.require_developer(by, task.project)
     chosen = workflows.get(workflow)
+    if chosen.runs_commands:
+        access.require_trusted(by, task.project)
     text = _clean(prompt if prompt.strip() else f"{task.title}\n\n{task.description}".strip())
     if start_branch:
         check_branch_name(start_branch)
@@ -41,7 +44,14 @@ def start(
             raise Conflict("The agent is working on this task. Wait for it, or stop it first.")
         archive_open_session(task)
         tending.need_workspace(task, start_branch=start_branch)
-        session = Session.objects.create(task=task, workflow=chosen.key, started_by=by)
+        session = Session.objects.create(
+            task=task,
+            workflow=chosen.key,
+            started_by=by,
+            runs_commands=chosen.runs_commands,
+            is_terminal=chosen.is_terminal,
+            briefing=chosen.briefing(task),
+        )
         chosen.begin(session, choices or {})
         session.messages.create(role=Message.Role.USER, author=by, text=text)
         set_status(session, Status.QUEUED)
@@ -58,8 +68,10 @@ def start(
 def send(session: Session, *, by: User, text: str, may_answer: bool = True) -> Message:
     """Queue a message. While the agent waits on a question, the message is its answer.
 
+    To a request for permission, it is the reason for saying no.
     Not so for one that was begun before the question came: `may_answer` is false for that.
     """
+    access.require_may_steer(by, session)
     text = _clean(text)
     _lock_open(session)
     message = session.messages.create(role=Message.Role.USER, author=by, text=text)
@@ -68,17 +80,30 @@ def send(session: Session, *, by: User, text: str, may_answer: bool = True) -> M
     if may_answer and (question := session.pending):
         message.turn, message.delivered_at = question.message.turn, timezone.now()
         message.save()
-        _record_answer(question, by=by, answers=dict.fromkeys(question.asked, text))
-        set_status(session, Status.QUEUED)
+        take_up(
+            question,
+            by=by,
+            answers=dict.fromkeys(question.asked, text) or {"allow": False, "reason": text},
+        )
     else:
         wake(session)
     return message
 
 
+def send_to_work(task: Task, *, by: User, text: str) -> Session:
+    """Tell the task's working session something, starting one if none is open."""
+    session = open_session(task)
+    if session is None or not session.runs_commands:
+        return start(task, by=by, workflow="feature", prompt=text)
+    send(session, by=by, text=text, may_answer=False)
+    return session
+
+
 def wake(session: Session) -> None:
     """Have queued messages delivered: now, after the running turn, or after the open question."""
-    if session.is_busy or session.status == Status.WAITING:
-        events.publish(session.task, "chat.changed", board=False, sessionId=session.pk)
+    is_hosted = session.is_terminal and session.turns.filter(ended_at=None).exists()
+    if session.is_busy or session.status == Status.WAITING or is_hosted:
+        announce(session)
     else:
         set_status(session, Status.QUEUED)
 
@@ -87,26 +112,54 @@ def wake(session: Session) -> None:
 def answer(
     session: Session, *, by: User, answers: Mapping[str, str], question_id: int | None = None
 ) -> None:
-    _lock_open(session)
-    question = session.pending
-    if question is None or question_id not in (None, question.pk):
-        raise Conflict("That question has already been answered.")
+    access.require_may_steer(by, session)
+    question = lock_pending(session, question_id)
+    if question.kind != "question":
+        raise Refused("The agent asks for permission. Say whether to allow it.")
     if unanswered := [asked for asked in question.asked if not answers.get(asked, "").strip()]:
         raise Refused(f"Choose or write an answer to “{unanswered[0]}”")
     cleaned = {asked: limits.PROMPT.check(answers[asked]) for asked in question.asked}
-    _record_answer(question, by=by, answers=cleaned)
-    set_status(session, Status.QUEUED)
+    take_up(question, by=by, answers=cleaned)
+
+
+def lock_pending(session: Session, question_id: int | None) -> Question:
+    _lock_open(session)
+    question = session.pending
+    if question is None or question_id not in (None, question.pk):
+        raise Conflict("That has already been answered.")
+    return question
+
+
+def take_up(question: Question, *, by: User, answers: dict[str, Any]) -> None:
+    """Record the answer, and have the agent go on with it."""
+    session = question.session
+    if answers.get("allow") is True and not (question.is_held or question.tool_use_id):
+        answers = answers | {"unused": True}
+    question.answers, question.answered_by, question.answered_at = answers, by, timezone.now()
+    question.save()
+    inbox.settle(questions.subject_of(session))
+    did = (
+        "answered"
+        if question.kind == "question"
+        else "allowed"
+        if question.is_allowed
+        else "denied"
+    )
+    activity.record(session.task, by, "question", f"{did} “{question.message.text}”")
+    if not session.questions.filter(answered_at=None).exists():
+        set_status(session, Status.RUNNING if question.is_held else Status.QUEUED)
 
 
 @transaction.atomic
 def retry(session: Session, *, by: User) -> None:
-    """Go on after a failure or a stop, with nothing typed again."""
+    """Go on after a failure or a stop, with nothing typed again. It also resumes a terminal."""
+    access.require_may_steer(by, session)
     _lock_open(session)
     if session.status not in (Status.FAILED, Status.IDLE):
         return
-    if not session.undelivered.exists() and not session.undelivered_answer:
+    if not (session.undelivered.exists() or session.undelivered_answer or session.is_terminal):
         session.messages.create(role=Message.Role.USER, author=by, text="Please continue.")
-    set_status(session, Status.QUEUED)
+    wake(session)
 
 
 @transaction.atomic
@@ -117,7 +170,7 @@ def stop(session: Session, *, by: User) -> None:
     if session.status == Status.QUEUED:
         set_status(session, Status.IDLE)
     elif _request_stop(session):
-        events.publish(session.task, "chat.changed", board=False, sessionId=session.pk)
+        announce(session)
 
 
 @transaction.atomic
@@ -137,6 +190,10 @@ def archive_open_session(task: Task) -> None:
         _request_stop(session)
         set_status(session, Status.ARCHIVED)
         inbox.settle(questions.subject_of(session))
+
+
+def announce(session: Session) -> None:
+    events.publish(session.task, "chat.changed", board=False, sessionId=session.pk)
 
 
 def lock(session: Session) -> None:
@@ -163,13 +220,6 @@ def _lock_open(session: Session) -> None:
 def _request_stop(session: Session) -> bool:
     running = Turn.objects.filter(session=session, ended_at=None)
     return bool(running.update(stop_requested=True))
-
-
-def _record_answer(question: Question, *, by: User, answers: dict[str, str]) -> None:
-    question.answers, question.answered_by, question.answered_at = answers, by, timezone.now()
-    question.save()
-    inbox.settle(questions.subject_of(question.session))
-    activity.record(question.session.task, by, "question", f"answered “{question.message.text}”")
 
 
 def _clean(text: str) -> str:

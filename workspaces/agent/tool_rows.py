@@ -19,10 +19,12 @@ LABELS = {
     "TaskCreate": ("To do", "check"),
     "TaskUpdate": ("Update to-do", "check"),
     "Bash": ("Run", "terminal"),
+    "WebFetch": ("Fetch", "search"),
+    "WebSearch": ("Search the web", "search"),
 }
 TARGETS = (
     *("file_path", "notebook_path", "pattern", "command", "subject", "description"),
-    *("path", "revision", "url", "outcome"),
+    *("path", "revision", "url", "outcome", "query", "skill"),
 )
 
 

@@ -25,16 +25,16 @@ def claim(session_id: int) -> Turn | None:
     if (
         session.status != Status.QUEUED
         or nodes.stopping.is_set()
-        or running.count() >= settings.MAX_AGENTS
+        or not _room(terminal=session.is_terminal)
         or running.filter(session__task=session.task).exists()
     ):
         return None
-    if not (session.undelivered.exists() or session.undelivered_answer):
+    if not (session.undelivered.exists() or session.undelivered_answer or session.is_terminal):
         sessions.set_status(session, Status.IDLE)  # what it was woken for has been withdrawn
         return None
     turn = Turn.objects.create(session=session, activity="Preparing the worktree")
     # An answer resumes the turn that asked, and a prompt sent with it would be an error.
-    if not session.resumes_with_an_answer:
+    if not (session.resumes_with_an_answer or session.is_terminal):
         session.undelivered.update(turn=turn)
     sessions.set_status(session, Status.RUNNING)
     return turn
@@ -57,10 +57,15 @@ def release(turn: Turn, *, error: str = "") -> None:
     session = turn.session
     sessions.lock(session)
     turn.update(ended_at=timezone.now(), token_digest="", activity="", error=error)
+    was_stopped = session.turns.filter(pk=turn.pk, stop_requested=True).exists()
+    questions.let_go(session, keep=not (was_stopped or session.is_terminal))
     if session.is_archived:
         sessions.set_status(session, Status.ARCHIVED)
         if session.task.is_closed:
             tending.request(session.task)
+    elif session.is_terminal:  # It is suspended. What is queued for it waits for a person.
+        error = "" if error == INTERRUPTED else error
+        sessions.set_status(session, Status.FAILED if error else Status.IDLE, error=error)
     elif question := session.questions.filter(answered_at=None).last():
         sessions.set_status(session, Status.WAITING)
         questions.announce(question)
@@ -74,10 +79,11 @@ def release(turn: Turn, *, error: str = "") -> None:
 
 def start_queued() -> None:
     """Nudge as many of this node's queued sessions as there is room for, oldest first."""
-    room = max(0, settings.MAX_AGENTS - _running_here().count())
     queued = Session.objects.filter(status=Status.QUEUED, task__workspace__node=settings.NODE_ID)
-    for session_id in queued.order_by("active_at").values_list("pk", flat=True)[:room]:
-        nodes.enqueue("workspaces.jobs.run_session", session_id, node_id=settings.NODE_ID)
+    for terminal in (False, True):
+        waiting = queued.filter(is_terminal=terminal).order_by("active_at")
+        for session_id in waiting.values_list("pk", flat=True)[: _room(terminal=terminal)]:
+            nodes.enqueue("workspaces.jobs.run_session", session_id, node_id=settings.NODE_ID)
 
 
 def recover() -> None:
@@ -108,6 +114,11 @@ def _should_go_on(turn: Turn) -> bool:
         return session.undelivered.exists() or session.undelivered_answer is not None
     # What a failed or stopped turn did not deliver waits for a person, or it would loop.
     return not turn.error and session.undelivered.filter(turn=None).exists()
+
+
+def _room(*, terminal: bool) -> int:
+    most: int = settings.MAX_TERMINALS if terminal else settings.MAX_AGENTS
+    return max(0, most - _running_here().filter(session__is_terminal=terminal).count())
 
 
 def _running_here() -> QuerySet[Turn]:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +14,17 @@ from workspaces.models import Session, Task, Turn, Workspace
 
 @dataclass(frozen=True)
 class ToolPolicy:
-    """What the CLI is started with. `hooks` maps a hook event to a path on this server."""
+    """What the CLI is started with. `hooks` maps a hook event to a path on this server.
 
-    tools: Sequence[str]
+    With `tools`, it has those alone and loads no settings. Without, it is the person's own.
+    """
+
+    tools: Sequence[str] | None
     disallowed_tools: Sequence[str]
     hooks: Mapping[str, str]
     extra_folders: Sequence[Path] = ()
+    fails_closed: bool = True
+    settings: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,8 @@ class Workflow(ABC):
     prompt_file: Path
     # A template with more fields for the new-session form. Their values reach `begin`.
     choices_template = ""
+    runs_commands = False
+    is_terminal = False
 
     def __init__(self) -> None:
         _, front_matter, body = self.prompt_file.read_text(encoding="utf-8").split("---\n", 2)
@@ -55,6 +62,10 @@ class Workflow(ABC):
     @abstractmethod
     def record_url(self, session: Session) -> str:
         """Where the guard's decisions are listed, if the workflow runs under it."""
+
+    def briefing(self, task: Task) -> str:
+        """What people have written that a session would be given. Its starter is shown it."""
+        return ""
 
     @abstractmethod
     def begin(self, session: Session, choices: Mapping[str, str]) -> None:

@@ -15,6 +15,7 @@ class ProfileChanges(Schema):
     full_name: str | None = None
     email: str | None = None
     wants_email: bool | None = None
+    github_token: str | None = None
 
 
 class ProfileOut(Schema):
@@ -23,6 +24,7 @@ class ProfileOut(Schema):
     full_name: str | None
     email: str | None
     wants_email: bool
+    has_github_token: bool
     is_admin: bool
     may_run_commands: bool
 
@@ -70,6 +72,7 @@ def show_profile(user: User) -> ProfileOut:
         full_name=user.get_full_name() or None,
         email=user.email or None,
         wants_email=user.wants_email,
+        has_github_token=bool(user.encrypted_github_token),
         is_admin=user.is_superuser,
         may_run_commands=user.can_run_commands,
     )

@@ -1,11 +1,11 @@
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from django.db.models import F
 from ninja import Query, Status
 
-from workspaces import access
-from workspaces.agent import questions, sessions
+from workspaces import access, tasks
+from workspaces.agent import permissions, questions, sessions
 from workspaces.api.base import Page, Paging, Schema, new_router
 from workspaces.models import Message, Question, Session
 from workspaces.views.http import Request
@@ -27,12 +27,18 @@ class MessageIn(Schema):
 class AnswerIn(Schema):
     id: int | None = None
     answers: dict[str, str] = {}
+    allow: bool | None = None
+    scope: Literal["once", "session", "project"] = "once"
+    reason: str = ""
 
 
 class PendingOut(Schema):
     id: int
     kind: str
     questions: list[dict[str, Any]]
+    tool: str
+    input: dict[str, Any]
+    rule: str | None
     asked_of: str | None
 
 
@@ -50,6 +56,7 @@ class SessionOut(Schema):
     error: str | None
     pending: PendingOut | None
     cost_usd: float
+    warning: str | None
 
 
 class MessageOut(Schema):
@@ -64,6 +71,7 @@ class MessageOut(Schema):
 
 def show(session: Session) -> SessionOut:
     question = session.pending
+    blockers = ", ".join(one.key for one in tasks.open_blockers(session.task))
     return SessionOut(
         id=session.pk,
         task_id=session.task_id,
@@ -74,14 +82,18 @@ def show(session: Session) -> SessionOut:
         error=session.error or None,
         pending=_show_pending(question) if question else None,
         cost_usd=session.cost,
+        warning=f"This task is blocked by {blockers}." if blockers else None,
     )
 
 
 def _show_pending(question: Question) -> PendingOut:
     return PendingOut(
         id=question.pk,
-        kind="question",
-        questions=question.input["questions"],
+        kind=question.kind,
+        questions=question.input["questions"] if question.asked else [],
+        tool=question.tool,
+        input=question.input,
+        rule=(question.kind == "permission" and question.rule) or None,
         asked_of=question.asked_of.username if question.asked_of else None,
     )
 
@@ -136,7 +148,11 @@ def send_message(request: Request, id: int, body: MessageIn) -> Status[MessageOu
 @router.post("/sessions/{int:id}/answer", response=SessionOut)
 def answer(request: Request, id: int, body: AnswerIn) -> SessionOut:
     session = access.get_session(request.user, id)
-    sessions.answer(session, by=request.user, answers=body.answers, question_id=body.id)
+    if body.allow is None:
+        sessions.answer(session, by=request.user, answers=body.answers, question_id=body.id)
+    else:
+        verdict = body.model_dump(include={"allow", "scope", "reason"})
+        permissions.decide(session, by=request.user, question_id=body.id, **verdict)
     return show(session)
 
 

@@ -1,6 +1,7 @@
 """Making, repairing and removing a worktree. Nothing here touches the person's own checkout."""
 
 import os
+import re
 import shutil
 import stat
 import tempfile
@@ -88,6 +89,14 @@ def count_unsaved(folder: Path, start: str) -> tuple[int, int]:
     status = git(folder, "status", *options, timeout=10, env={"GIT_OPTIONAL_LOCKS": "0"})
     commits = git(folder, "rev-list", "--count", "HEAD", "--not", "--remotes", start, "--")
     return len(status.splitlines()), int(commits)
+
+
+def exclude_patterns(folder: Path, paths: list[str]) -> str:
+    """The person's own list of files for git to ignore, with these added."""
+    chosen = maybe(folder, "config", "--path", "core.excludesFile")
+    own = Path(chosen) if chosen else Path.home() / ".config/git/ignore"
+    patterns = ("/" + re.sub(r"[\\*?\[ ]", r"\\\g<0>", path) for path in paths)
+    return "\n".join([own.read_text(errors="replace") if own.is_file() else "", *patterns, ""])
 
 
 def require_unlocked(folder: Path) -> None:

@@ -42,6 +42,8 @@ TOKEN_HELPER = '!f() { echo username=x-access-token; echo "password=$BANTO_GIT_T
 
 
 class GitError(Refused):
+    output = ""  # the end of what it printed, line for line
+
     @property
     def wants_password(self) -> bool:
         return bool(WANTS_PASSWORD.search(str(self)))
@@ -150,7 +152,10 @@ def _run(
                 raise GitError(f"git {args[0]} gave no answer in {timeout:g} seconds.") from None
         if process.returncode:
             errors.seek(0)
-            raise GitError(_tidy(errors.read(4000).decode(errors="replace"), args[0]))
+            said = errors.read(MOST_OUTPUT).decode(errors="replace")
+            failure = GitError(_tidy(said[:4000], args[0]))
+            failure.output = _without_passwords(said[-20_000:])
+            raise failure
         output.seek(0)
         return os.fsdecode(output.read(MOST_OUTPUT)).removesuffix("\n")
 
@@ -158,5 +163,9 @@ def _run(
 def _tidy(stderr: str, command: str) -> str:
     lines = [line for line in stderr.splitlines() if line.strip() and not line.startswith("hint:")]
     said = " ".join(re.sub(r"^(fatal|error): ", "", line) for line in lines)
-    said = re.sub(r"://[^/@\s]+@", "://", said)  # a password in a remote's own URL
-    return f"git {command} failed: {said.rstrip('.') or 'it gave no reason'}."
+    return f"git {command} failed: {_without_passwords(said).rstrip('.') or 'it gave no reason'}."
+
+
+def _without_passwords(text: str) -> str:
+    """A remote's own URL may have one."""
+    return re.sub(r"://[^/@\s]+@", "://", text)

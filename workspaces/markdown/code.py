@@ -9,7 +9,7 @@ from markdown_it.token import Token
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexer import Lexer
-from pygments.lexers import get_all_lexers, get_lexer_by_name
+from pygments.lexers import find_lexer_class_for_filename, get_all_lexers, get_lexer_by_name
 
 # Some lexers take far longer than linear time.
 LONGEST_HIGHLIGHTED = 20_000
@@ -38,6 +38,19 @@ def _render(renderer: Any, tokens: list[Token], index: int, *args: Any) -> str:
         source = f'<pre tabindex="0"><code>{html}</code></pre>'
         return f'<figure class="diagram"{renderer.renderAttrs(token)}>{source}</figure>\n'
     return f'<pre{renderer.renderAttrs(token)} tabindex="0"><code>{html}</code></pre>\n'
+
+
+def highlight_lines(lines: list[str], filename: str) -> list[str]:
+    """Each line as HTML, coloured for the kind of file that it is from."""
+    kind = find_lexer_class_for_filename(filename.rpartition("/")[2])
+    is_small = sum(map(len, lines)) <= LONGEST_HIGHLIGHTED and all(
+        len(line) <= LONGEST_LINE for line in lines
+    )
+    if kind and kind.aliases and is_small:
+        coloured = _highlight("\n".join(lines) + "\n", kind.aliases[0]).split("\n")[:-1]
+        if len(coloured) == len(lines):
+            return coloured
+    return [escape(line) for line in lines]
 
 
 @lru_cache(maxsize=512)

@@ -106,6 +106,7 @@ class Migration(migrations.Migration):
                         help_text="Lets this person cause commands to run as the server's user, such as a repository's push hooks. That is full trust in this installation and everything it can reach.",
                     ),
                 ),
+                ("encrypted_github_token", models.TextField(blank=True, editable=False)),
                 (
                     "wants_email",
                     models.BooleanField(default=True, help_text="A copy of each inbox item."),
@@ -186,6 +187,7 @@ class Migration(migrations.Migration):
                             ("assistant", "Assistant"),
                             ("tool", "Tool"),
                             ("question", "Question"),
+                            ("setup", "Setup"),
                             ("receipt", "Receipt"),
                             ("notice", "Notice"),
                         ],
@@ -248,6 +250,12 @@ class Migration(migrations.Migration):
                     "spending_cap",
                     models.FloatField(blank=True, help_text="US dollars a session.", null=True),
                 ),
+                (
+                    "setup_script",
+                    models.TextField(blank=True, help_text="Run in each new worktree."),
+                ),
+                ("files_to_copy", models.JSONField(blank=True, default=list)),
+                ("encrypted_variables", models.TextField(blank=True, editable=False)),
                 (
                     "required_approvals",
                     models.PositiveSmallIntegerField(
@@ -441,9 +449,21 @@ class Migration(migrations.Migration):
                     "directory",
                     models.CharField(blank=True, help_text="On the task's node.", max_length=2000),
                 ),
+                ("runs_commands", models.BooleanField(default=False)),
+                ("is_terminal", models.BooleanField(default=False)),
+                (
+                    "briefing",
+                    models.TextField(
+                        blank=True, help_text="What its starter was shown, and so sent."
+                    ),
+                ),
                 (
                     "conversation_id",
                     models.CharField(blank=True, help_text="Claude Code's own.", max_length=64),
+                ),
+                (
+                    "permission_mode",
+                    models.CharField(default="plan", help_text="A terminal's last.", max_length=30),
                 ),
                 (
                     "conversation_cost",
@@ -471,6 +491,26 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Scrollback",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("data", models.BinaryField()),
+                (
+                    "session",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.session",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Question",
             fields=[
                 (
@@ -487,7 +527,14 @@ class Migration(migrations.Migration):
                         max_length=200,
                     ),
                 ),
+                ("tool", models.CharField(default="AskUserQuestion", max_length=200)),
                 ("input", models.JSONField()),
+                (
+                    "is_held",
+                    models.BooleanField(
+                        default=False, help_text="Whether a process waits with it."
+                    ),
+                ),
                 ("answers", models.JSONField(blank=True, default=dict)),
                 ("answered_at", models.DateTimeField(blank=True, null=True)),
                 ("delivered_at", models.DateTimeField(blank=True, null=True)),
@@ -541,6 +588,47 @@ class Migration(migrations.Migration):
                 related_name="messages",
                 to="workspaces.session",
             ),
+        ),
+        migrations.CreateModel(
+            name="AllowRule",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("rule", models.TextField()),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="allow_rules",
+                        to="workspaces.project",
+                    ),
+                ),
+                (
+                    "session",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.session",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
         ),
         migrations.CreateModel(
             name="Task",
@@ -790,6 +878,12 @@ class Migration(migrations.Migration):
                     "prompted_at",
                     models.DateTimeField(blank=True, help_text="Null for an answer.", null=True),
                 ),
+                (
+                    "resting_since",
+                    models.DateTimeField(
+                        blank=True, help_text="At a terminal's prompt.", null=True
+                    ),
+                ),
                 ("ended_at", models.DateTimeField(blank=True, db_index=True, null=True)),
                 (
                     "session",
@@ -847,6 +941,24 @@ class Migration(migrations.Migration):
                     "saved_ref",
                     models.CharField(blank=True, help_text="Work to bring back.", max_length=255),
                 ),
+                (
+                    "prepared_checkout",
+                    models.PositiveIntegerField(default=0, help_text="The last to be set up."),
+                ),
+                (
+                    "copied_files",
+                    models.JSONField(blank=True, default=list, help_text="Such as .env."),
+                ),
+                (
+                    "withheld_files",
+                    models.JSONField(blank=True, default=list, help_text="Plans not to commit."),
+                ),
+                (
+                    "keeps_branch",
+                    models.BooleanField(
+                        default=False, help_text="With no remote, it is the result."
+                    ),
+                ),
                 ("warning", models.TextField(blank=True)),
                 ("error", models.TextField(blank=True)),
                 ("pushed_at", models.DateTimeField(blank=True, null=True)),
@@ -883,6 +995,16 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="workspace",
                         to="workspaces.task",
+                    ),
+                ),
+                (
+                    "update_wanted_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],

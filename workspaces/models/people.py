@@ -18,6 +18,7 @@ class User(AbstractUser):
         ),
     )
 
+    encrypted_github_token = models.TextField(blank=True, editable=False)
     wants_email = models.BooleanField(default=True, help_text="A copy of each inbox item.")
 
     def save(self, *args: Any, **kwargs: Any) -> None:
@@ -27,6 +28,10 @@ class User(AbstractUser):
     @property
     def can_run_commands(self) -> bool:
         return self.is_superuser or self.may_run_commands
+
+    @property
+    def github_token(self) -> str:
+        return crypto.decrypt(self.encrypted_github_token)
 
     @property
     def git_identity(self) -> tuple[str, str]:

@@ -1,3 +1,4 @@
+import json
 import uuid
 from pathlib import Path
 
@@ -32,6 +33,9 @@ class Project(models.Model):
     model = models.CharField(max_length=200, blank=True)
     plan_instructions = models.TextField(blank=True, help_text="Added to the Plan prompt.")
     spending_cap = models.FloatField(null=True, blank=True, help_text="US dollars a session.")
+    setup_script = models.TextField(blank=True, help_text="Run in each new worktree.")
+    files_to_copy = models.JSONField(default=list, blank=True)
+    encrypted_variables = models.TextField(blank=True, editable=False)
     required_approvals = models.PositiveSmallIntegerField(
         default=0, help_text="By people other than a plan's owner, before it can be final."
     )
@@ -72,6 +76,16 @@ class Project(models.Model):
     @property
     def token(self) -> str:
         return crypto.decrypt(self.encrypted_token)
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """For the sessions that run commands."""
+        return dict(json.loads(crypto.decrypt(self.encrypted_variables) or "{}"))
+
+    @property
+    def copy_source(self) -> Path:
+        """Where `files_to_copy` are. A clone of banto's has no checkout to take them from."""
+        return Path(settings.DATA_DIR, "files", self.key) if self.is_clone else self.git_dir
 
     @property
     def git_credential(self) -> Credential | None:

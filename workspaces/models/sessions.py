@@ -1,3 +1,4 @@
+import json
 from datetime import datetime
 from pathlib import Path
 
@@ -6,8 +7,10 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from workspaces.agent import rules
 from workspaces.models.base import SharedRow
 from workspaces.models.people import User
+from workspaces.models.projects import Project
 from workspaces.models.tasks import Task
 
 
@@ -33,7 +36,13 @@ class Session(SharedRow):
         max_length=2000, blank=True, help_text="Relative when it is inside the worktree."
     )
     directory = models.CharField(max_length=2000, blank=True, help_text="On the task's node.")
+    runs_commands = models.BooleanField(default=False)
+    is_terminal = models.BooleanField(default=False)
+    briefing = models.TextField(blank=True, help_text="What its starter was shown, and so sent.")
     conversation_id = models.CharField(max_length=64, blank=True, help_text="Claude Code's own.")
+    permission_mode = models.CharField(
+        max_length=30, default="plan", help_text="A terminal's last."
+    )
     conversation_cost = models.FloatField(default=0, help_text="The CLI's last running total.")
     cost = models.FloatField(default=0, help_text="US dollars, as the CLI estimates them.")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -73,7 +82,7 @@ class Session(SharedRow):
     def pending(self) -> "Question | None":
         if self.status != self.Status.WAITING:
             return None
-        return self.questions.filter(answered_at=None).last()
+        return self.questions.filter(answered_at=None).first()
 
     @property
     def driver(self) -> User:
@@ -88,7 +97,9 @@ class Session(SharedRow):
 
     @property
     def undelivered_answer(self) -> "Question | None":
-        return self.questions.filter(answered_at__isnull=False, delivered_at=None).last()
+        return self.questions.filter(
+            answered_at__isnull=False, delivered_at=None, is_held=False
+        ).last()
 
     @property
     def resumes_with_an_answer(self) -> bool:
@@ -109,6 +120,7 @@ class Turn(SharedRow):
     cost = models.FloatField(default=0)
     started_at = models.DateTimeField(auto_now_add=True, db_index=True)
     prompted_at = models.DateTimeField(null=True, blank=True, help_text="Null for an answer.")
+    resting_since = models.DateTimeField(null=True, blank=True, help_text="At a terminal's prompt.")
     ended_at = models.DateTimeField(null=True, blank=True, db_index=True)
 
     class Meta:
@@ -120,6 +132,12 @@ class Turn(SharedRow):
     @property
     def last_told_at(self) -> datetime | None:
         """When the last prompt was written that reached the agent before this turn."""
+        if self.session.is_terminal:  # One turn has many prompts.
+            return (
+                self.session.turns.exclude(prompted_at=None)
+                .values_list("prompted_at", flat=True)
+                .last()
+            )
         earlier = self.session.turns.filter(pk__lt=self.pk, messages__delivered_at__isnull=False)
         return earlier.values_list("prompted_at", flat=True).last()
 
@@ -136,6 +154,7 @@ class Message(SharedRow):
         ASSISTANT = "assistant"
         TOOL = "tool"
         QUESTION = "question"
+        SETUP = "setup"
         RECEIPT = "receipt"
         NOTICE = "notice"
 
@@ -156,14 +175,18 @@ class Message(SharedRow):
 
 
 class Question(models.Model):
-    """A tool call that waits for a person. No process waits with it."""
+    """A tool call that waits for a person: a question, or a request for permission."""
+
+    ASKING, LEAVING_PLAN_MODE = "AskUserQuestion", "ExitPlanMode"
 
     session = models.ForeignKey(Session, models.CASCADE, related_name="questions")
     message = models.OneToOneField(Message, models.CASCADE, related_name="question")
     tool_use_id = models.CharField(
         max_length=200, blank=True, help_text="Blank once the CLI has closed the call unanswered."
     )
+    tool = models.CharField(max_length=200, default=ASKING)
     input = models.JSONField()
+    is_held = models.BooleanField(default=False, help_text="Whether a process waits with it.")
     asked_of = models.ForeignKey(
         User,
         models.SET_NULL,
@@ -181,12 +204,78 @@ class Question(models.Model):
         ordering = ["id"]
 
     def __str__(self) -> str:
-        return " ".join(self.asked)
+        if self.kind == "question":
+            return " ".join(self.asked)
+        return "Start on the plan" if self.kind == "plan" else f"{self.tool} {self.target}".strip()
+
+    @property
+    def kind(self) -> str:
+        return {self.ASKING: "question", self.LEAVING_PLAN_MODE: "plan"}.get(
+            self.tool, "permission"
+        )
 
     @property
     def asked(self) -> list[str]:
-        return [item["question"] for item in self.input["questions"]]
+        return (
+            [item["question"] for item in self.input["questions"]]
+            if self.kind == "question"
+            else []
+        )
+
+    @property
+    def target(self) -> str:
+        names = ("command", "file_path", "notebook_path", "url", "query", "path", "pattern")
+        return next(
+            (self.input[name] for name in names if isinstance(self.input.get(name), str)), ""
+        )
+
+    @property
+    def other_input(self) -> str:
+        """All that `target` leaves out, since it is being allowed too."""
+        rest = {name: value for name, value in self.input.items() if value != self.target}
+        if self.tool == "Bash":
+            rest.pop("description", None)
+        return json.dumps(rest, indent=2, ensure_ascii=False) if rest else ""
+
+    @property
+    def rule(self) -> str:
+        return rules.suggest(self.tool, self.input)
+
+    @property
+    def is_allowed(self) -> bool:
+        return self.answers.get("allow") is True
 
     @property
     def exchange(self) -> list[tuple[str, str]]:
         return [(asked, self.answers.get(asked, "")) for asked in self.asked]
+
+
+class AllowRule(models.Model):
+    """Calls that need no permission: in one session or, without one, in the whole project."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="allow_rules")
+    session = models.ForeignKey(Session, models.CASCADE, null=True, blank=True, related_name="+")
+    rule = models.TextField()
+    created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.rule[:80]
+
+
+class Scrollback(models.Model):
+    """The end of a terminal's output, for when no process is there to replay it."""
+
+    session = models.OneToOneField(Session, models.CASCADE, related_name="+")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Scrollback {self.pk}"
+
+    @classmethod
+    def of(cls, session_id: int) -> bytes:
+        return bytes(
+            cls.objects.filter(session=session_id).values_list("data", flat=True).first() or b""
+        )

@@ -25,6 +25,13 @@ class Workspace(SharedRow):
     path = models.CharField(max_length=2000, blank=True)
     checkouts = models.PositiveIntegerField(default=0, help_text="How often it has been made.")
     saved_ref = models.CharField(max_length=255, blank=True, help_text="Work to bring back.")
+    prepared_checkout = models.PositiveIntegerField(default=0, help_text="The last to be set up.")
+    copied_files = models.JSONField(default=list, blank=True, help_text="Such as .env.")
+    withheld_files = models.JSONField(default=list, blank=True, help_text="Plans not to commit.")
+    keeps_branch = models.BooleanField(default=False, help_text="With no remote, it is the result.")
+    update_wanted_by = models.ForeignKey(
+        User, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
     warning = models.TextField(blank=True)
     error = models.TextField(blank=True)
 
@@ -47,6 +54,11 @@ class Workspace(SharedRow):
     @property
     def folder(self) -> Path:
         return Path(self.path)
+
+    @property
+    def private_files(self) -> list[str]:
+        """Those that belong in no diff and no commit."""
+        return [*self.copied_files, *self.withheld_files]
 
     @property
     def is_ready(self) -> bool:

@@ -26,12 +26,13 @@ def frame_context(user: User, task: Task, *, tab: str) -> dict[str, Any]:
         "project": task.project,
         "workspace": tending.workspace_of(task),
         "is_developer": is_developer,
+        "is_trusted": is_developer and user.can_run_commands,
         "statuses": Task.Status.choices,
         "blockers": tasks.open_blockers(task),
         "people": access.people_in(task.project),
         "others_here": presence.people_on(task).exclude(pk=user.pk),
         "tab": tab,
-        "tabs": tabs_of(task),
+        "tabs": tabs_of(task, user),
         "next_step": next(filter(None, steps), None)
         if is_developer and not task.is_closed
         else None,
@@ -42,9 +43,14 @@ def frame_context(user: User, task: Task, *, tab: str) -> dict[str, Any]:
     }
 
 
-def tabs_of(task: Task) -> list[plugins.Tab]:
+def tabs_of(task: Task, user: User) -> list[plugins.Tab]:
     """A task opens on the first."""
-    offered = [tab for offer in plugins.task_tabs if (tab := offer(task))]
+    offered = [tab for offer in plugins.task_tabs if (tab := offer(task, user))]
+    if (session := task.sessions.last()) and session.runs_commands:
+        label, icon = ("Terminal", "terminal") if session.is_terminal else ("Chat", "comment")
+        offered.insert(
+            0, plugins.Tab("work", label, icon, reverse("session-work", args=[session.pk]))
+        )
     start = plugins.Tab("start", "Start", "ready", reverse("session-new", args=[task.pk]))
     history = plugins.Tab("activity", "Activity", "clock", reverse("activity", args=[task.pk]))
     return [*(offered or [start]), history]

@@ -8,6 +8,11 @@ from django_htmx.middleware import HtmxDetails
 from workspaces.errors import Refused
 from workspaces.models import User
 
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
+
 
 class Request(HttpRequest):
     """A request that has passed the middleware, and so has a signed-in person."""

@@ -22,6 +22,9 @@ def show(request: Request) -> HttpResponse:
         full_name=request.POST.get("full_name"),
         email=request.POST.get("email"),
         wants_email="wants_email" in request.POST if settings.EMAIL_HOST else None,
+        # The field is never filled in for the person, so an empty one means "keep".
+        github_token=request.POST.get("github_token")
+        or ("" if "forget_token" in request.POST else None),
     )
     return saved(request, "Saved.")
 

@@ -24,7 +24,7 @@ def new(request: Request, pk: int) -> HttpResponse:
 
 @require_GET
 def show(request: Request, pk: int) -> HttpResponse:
-    return redirect(tabs_of(access.get_task(request.user, pk))[0].url)
+    return redirect(tabs_of(access.get_task(request.user, pk), request.user)[0].url)
 
 
 @require_GET

@@ -15,6 +15,8 @@ import jsonschema
 OTHERS = re.compile(
     r"(GET|PATCH) /repos/octo/demo/issues/\d+|(GET|POST) /repos/octo/demo/milestones"
     r"|DELETE /repos/octo/demo/issues/\d+/dependencies/blocked_by/\d+|GET /repos/octo/demo"
+    r"|(GET|PATCH) /repos/octo/demo/pulls/\d+(/reviews|/comments)?"
+    r"|GET /repos/octo/demo/commits/\w+/(check-runs|status)"
     r"|POST /repositories/5/issues"
 )
 

@@ -19,6 +19,7 @@ class Repository:
         self.issues, self.milestones, self.pulls = [], [], []
         self.links = defaultdict(list)  # (route, number) -> numbers
         self.has_push_access = self.has_link_routes = True
+        self.check_runs, self.said = [], {"reviews": [], "comments": []}
         self.changes = 0
 
     @property
@@ -69,6 +70,14 @@ class Repository:
                 return 201, self.milestones[-1]
             case "POST", ["pulls"]:
                 return self._open_pull(fields)
+            case _, ["pulls", number, *rest]:
+                (pull,) = (one for one in self.pulls if one["number"] == int(number))
+                pull |= fields
+                return 200, self.said[rest[0]] if rest else pull
+            case "GET", ["commits", _, name]:
+                return 200, {"check_runs": self.check_runs} if name == "check-runs" else {
+                    "statuses": []
+                }
             case _, ["issues", number, *rest] if int(number) <= len(self.issues):
                 return self._one_issue(method, int(number), "/".join(rest), fields)
         return NOT_FOUND
@@ -90,7 +99,13 @@ class Repository:
         number = self.add_issue(fields["title"], pull_request={})["number"]
         url = f"{self.url}/octo/demo/pull/{number}"
         self.pulls.append(
-            fields | {"number": number, "html_url": url, "head": {"ref": fields["head"]}}
+            fields
+            | {
+                "number": number,
+                "html_url": url,
+                "state": "open",
+                "head": {"ref": fields["head"], "sha": "0" * 40},
+            }
         )
         return 201, self.pulls[-1]
 

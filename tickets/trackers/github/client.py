@@ -5,12 +5,13 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from types import UnionType
 from typing import Any
 
 import httpx
 from django.conf import settings
 
-from tickets.trackers.base import OutcomeUnknown, Rejected, Throttled, TrackerError
+from tickets.trackers.base import Deleted, OutcomeUnknown, Rejected, Throttled, TrackerError
 
 MOST_REDIRECTS = 3
 NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
@@ -45,6 +46,15 @@ class Client:
         found: JSON = self._read(self._send("GET", self._url(path)), dict)
         return found
 
+    def get_if_changed(self, path: str, etag: str) -> tuple[Any, str] | None:
+        """An object or the first page of a list, with its tag. None if it still has `etag`."""
+        response = self._send(
+            "GET", self._url(path), headers={"If-None-Match": etag} if etag else None
+        )
+        if etag and response.status_code == 304:
+            return None
+        return self._read(response, dict | list), response.headers.get("etag", "")
+
     def pages(self, path: str, *, etag: str = "", **query: str) -> Iterator[tuple[list[JSON], str]]:
         """Each page with its tag. There is none when the first still has `etag`."""
         url = self._url(path).copy_merge_params({**query, "per_page": 100})
@@ -76,7 +86,7 @@ class Client:
     def _url(self, path: str) -> httpx.URL:
         return httpx.URL(f"{self.base}/{path}".rstrip("/"))
 
-    def _read(self, response: httpx.Response, shape: type) -> Any:
+    def _read(self, response: httpx.Response, shape: type | UnionType) -> Any:
         if response.status_code != 200:
             raise self._refusal(response)
         with suppress(ValueError):
@@ -128,6 +138,8 @@ class Client:
             410: f"Issues are switched off in {self.repository}. Switch them on in its settings.",
         }
         message = messages.get(status, f"GitHub answered {status}: {said}. Try again.")
+        if status == 410 and "deleted" in said:
+            return Deleted("The issue has been deleted on GitHub.")
         return Missing(message) if status in (404, 410) else TrackerError(message)
 
 

@@ -10,7 +10,7 @@ if (transcript) {
   });
   transcript.addEventListener("banto:morphed", follow);
   // On a phone the chat has no height until its pane is chosen.
-  document.getElementById("show-chat").addEventListener("change", follow);
+  document.getElementById("show-chat")?.addEventListener("change", follow);
   document.addEventListener("submit", ({ target }) => {
     if (target.matches(".composer")) transcript.scrollTo(0, transcript.scrollHeight);
   });

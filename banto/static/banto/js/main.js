@@ -12,3 +12,4 @@ import "./inbox.js";
 import "./images.js";
 import "./mentions.js";
 import "./selects.js";
+import "./tabs.js";

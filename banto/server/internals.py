@@ -60,9 +60,11 @@ class WebServer(Server):  # type: ignore[misc]
     listen_failure = ""
     loop = twisted_loop
 
-    def __init__(self, *args: Any, on_ready: Callable[[], None], **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, on_ready: Callable[[], None], on_stop: Callable[[], None], **kwargs: Any
+    ) -> None:
         super().__init__(*args, ready_callable=self.prepare, **kwargs)
-        self.on_ready = on_ready
+        self.on_ready, self.on_stop = on_ready, on_stop
 
     def prepare(self) -> None:
         build = self.http_factory.buildProtocol
@@ -81,6 +83,8 @@ class WebServer(Server):  # type: ignore[misc]
         self.stop()
 
     def kill_all_applications(self) -> Any:
+        # A view on a thread cannot be cancelled: one that waits has to be told first.
+        self.on_stop()
         # Daphne's own version raises KeyError on a connection whose application it has reaped.
         found = (details.get("application_instance") for details in self.connections.values())
         running = [application for application in found if application and not application.done()]

@@ -39,7 +39,9 @@ def serve(host: str, port: int, *, announce: Callable[[], None]) -> None:
         announce()
         connections.close_all()
 
-    server = WebServer(application, endpoints, on_ready=start, server_name="banto")
+    server = WebServer(
+        application, endpoints, on_ready=start, on_stop=nodes.stopping.set, server_name="banto"
+    )
     try:
         server.run()
     finally:

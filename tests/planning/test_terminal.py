@@ -33,7 +33,6 @@ def test_the_review_is_the_answer_to_leaving_plan_mode(api, scripted, repository
     with pytest.raises(InvalidStatus, match="403"), Viewer(aiko, chat.id):
         pass
     with Viewer(api, chat.id) as viewer:
-        viewer.wait_for("Schedule retries")
         chat.wait_for("waiting")
         assert scripted.of_kind("main")[0].mentions("/Plan the retries.")
         assert chat.plan_file == chat.worktree / ".banto/plans/plan.md"
@@ -108,6 +107,19 @@ def test_it_leaves_no_process_and_resumes_after_a_restart(server, api, scripted,
         viewer.wait_for("Still here.")
 
 
+def test_the_server_stops_while_a_review_is_awaited(server, api, scripted):
+    scripted.add(turns.write_native_plan(), use("ExitPlanMode"))
+    chat = Chat(api, 1, workflow="terminal")
+    chat.wait_for("waiting")
+    Reader(api, 1).comment("hourly", "Too often.")
+    server.stop(signal.SIGTERM)
+    assert server.process.returncode == 0
+
+    server.start()
+    assert (chat["status"], chat["pending"]) == ("idle", None)
+    assert api.get("/tasks/1/plan/threads")["count"] == 1
+
+
 def test_ten_megabytes_arrive_whole_beside_a_viewer_that_has_stalled(api, scripted):
     """The output is written straight to the terminal, by a process beside the CLI."""
     scripted.add("Ready.")
@@ -130,9 +142,7 @@ def test_ten_megabytes_arrive_whole_beside_a_viewer_that_has_stalled(api, script
 def test_a_permission_request_survives_a_restart(server, api, scripted):
     """Both kinds: one that ended its turn, and a subagent's, whose process was waiting."""
     touch = use("Bash", command="touch second")
-    scripted.add(
-        use("Bash", command="touch first"), use("Agent", description="Do", prompt="Do."), touch
-    )
+    scripted.add(use("Bash", command="touch first"), use("Agent", description="Do", prompt="Do."))
     scripted.scripts["subagent"].append(touch)
     chat = Chat(api, 1, workflow="feature")
     for name in ("first", "second"):

@@ -14,6 +14,7 @@ FIRST = [
     "planning",
     "review",
     "tickets",
+    "carrying-out",
     "worktrees",
     "admin",
     "configuration",

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import transaction
 from django.utils import timezone
+from django.utils.module_loading import import_string
 from filelock import BaseFileLock, FileLock, Timeout
 
 from workspaces import crypto
@@ -76,7 +77,7 @@ def enqueue(job: str, *args: object, node_id: str | None = None, delay: float = 
 def ask(node: Node, job: str, *args: object) -> Any:
     """The result of a job that reads a node's disk."""
     if node.is_here:
-        return current_app.tasks[job](*args)
+        return import_string(job)(*args)
     try:
         result = current_app.send_task(job, args, queue=queue_name(node.id))
         # With a worker in this process, Celery takes every thread for one of its jobs.

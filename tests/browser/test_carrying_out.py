@@ -118,7 +118,7 @@ def test_a_terminals_plan_is_reviewed_revised_approved_and_built(
 
     tab(page, "Plan").click()
     comment(page, "an hourly job", "Kept.")
-    page.get_by_role("button", name="End").click()
+    page.get_by_role("button", name="End", exact=True).click()
     expect(page.locator("#review-form")).to_contain_text("Session ended")
     expect(page.locator("#review-form")).to_contain_text("1 pending comment")
 

@@ -67,7 +67,7 @@ def submit(task: Task, *, by: User) -> None:
     """Show this person's pending comments to the others, without sending them to the agent."""
     pending = task.line_comments.filter(author=by, is_pending=True)
     if not (texts := list(pending.values_list("body", flat=True))):
-        raise Conflict("Press + on a line and write a comment first.")
+        raise Conflict("Press a line's number and write a comment first.")
     pending.update(is_pending=False)
     url, text = reverse("changes", args=[task.pk]), "commented on the changes"
     activity.record(task, by, "comment", text, url=url)
@@ -93,7 +93,7 @@ def send(task: Task, *, by: User, comment_ids: Collection[int] | None = None) ->
     chosen = unsent.filter(author=by) if comment_ids is None else unsent.filter(pk__in=comment_ids)
     comments = list(chosen.order_by("path", "start_line", "id"))
     if not comments:
-        raise Conflict("There is no comment to send. Press + on a line to write one.")
+        raise Conflict("There is no comment to send. Press a line's number to write one.")
     with_names = {one.author for one in comments} != {by}
     blocks = [f"{_point(one, with_names=with_names)}\n\n---" for one in comments]
     task.line_comments.filter(pk__in=[one.pk for one in comments]).update(

@@ -8,9 +8,9 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.security import HttpBearer, SessionAuth
 
 from banto import search
-from planning.api import history, plans, reviews, threads
+from planning.api import conversations, history, plans, reviews, threads
 from tickets.api import changes, issues, tickets
-from workspaces.api import commands, inbox, people, projects, sessions, tasks
+from workspaces.api import commands, credentials, inbox, people, projects, sessions, tasks
 from workspaces.errors import Refused
 from workspaces.models import ApiToken, User
 
@@ -39,6 +39,7 @@ api = NinjaAPI(
 )
 for module in (
     people,
+    credentials,
     inbox,
     search,
     projects,
@@ -49,6 +50,7 @@ for module in (
     history,
     threads,
     reviews,
+    conversations,
     tickets,
     issues,
     changes,

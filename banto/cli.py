@@ -1,24 +1,60 @@
-"""The `banto` command: Django's commands, with the database made ready first."""
+"""The `banto` command: the client, the demo, and Django's commands on a database made ready."""
 
 import os
 import sys
-from importlib.metadata import version
+
+from banto.client import commands
 
 # These manage the schema themselves or never open the database.
 NEEDS_NO_MIGRATION = {
-    *("check", "collectstatic", "diffsettings", "findstatic", "help", "serve"),
+    *("check", "collectstatic", "diffsettings", "doctor", "findstatic", "help", "serve"),
     *("makemigrations", "migrate", "showmigrations", "sqlmigrate", "squashmigrations"),
 }
+HELP = """\
+usage: banto COMMAND
+
+On the server:
+  serve                     Start everything. This is the default.
+  demo                      Try banto with no key and no network.
+  doctor                    Check the installation.
+  token USERNAME            Print a new API token.
+
+From anywhere:
+  login URL                 Keep a token for a server.
+  chat TASK                 Join or start a session.
+  task list|new             List tasks, or add one.
+  plan show|edit|push       Print a plan, open it in your editor, or send a file.
+  tickets preview|publish   Turn a final plan into issues.
+  hook install|uninstall    Have your own Claude Code's plans reviewed in banto.
+
+`banto COMMAND --help` says more, and `banto --version` gives the version.
+Django's commands, such as createsuperuser, changepassword and shell, work too:
+`banto help --commands` lists them."""
 
 
 def main(default: str = "serve") -> None:
     arguments = sys.argv[1:] or [default]
+    if arguments[0] == "help" and arguments[1:2] and arguments[1] in (*commands.NAMES, "demo"):
+        arguments = [*arguments[1:], "--help"]
     if arguments[0] in ("--version", "version"):
-        print(f"banto {version('banto')}")
-        return
-    if arguments[0].startswith(("--host", "--port")):
-        arguments.insert(0, "serve")
+        from importlib.metadata import version
 
+        print(f"banto {version('banto')}")
+    elif arguments[0] in ("-h", "--help") or arguments == ["help"]:
+        print(HELP)
+    elif arguments[0] in commands.NAMES:
+        sys.exit(commands.main(arguments))
+    elif arguments[0] == "demo":
+        from banto.demo.command import main as demo
+
+        demo(arguments[1:])
+    else:
+        _django(
+            ["serve", *arguments] if arguments[0].startswith(("--host", "--port")) else arguments
+        )
+
+
+def _django(arguments: list[str]) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "banto.settings")
     import django
     from django.core.exceptions import ImproperlyConfigured

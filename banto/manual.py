@@ -17,17 +17,27 @@ FIRST = [
     "carrying-out",
     "worktrees",
     "admin",
+    "command-line",
+    "api",
     "configuration",
+    "deployment",
     "security",
 ]
 
 
-def page(request: HttpRequest, name: str = "getting-started") -> HttpResponse:
+def titles() -> dict[str, str]:
+    return {stem: text.partition("\n")[0].removeprefix("# ") for stem, text in _texts().items()}
+
+
+def _texts() -> dict[str, str]:
     paths = {path.stem: path for path in sorted((settings.CONTENT_DIR / "docs").glob("*.md"))}
-    texts = {stem: paths[stem].read_text(encoding="utf-8") for stem in [*FIRST, *paths]}
+    return {stem: paths[stem].read_text(encoding="utf-8") for stem in [*FIRST, *paths]}
+
+
+def page(request: HttpRequest, name: str = "getting-started") -> HttpResponse:
+    texts, headings = _texts(), titles()
     if name not in texts:
         raise Http404
-    titles = {stem: text.partition("\n")[0].removeprefix("# ") for stem, text in texts.items()}
     html = markdown.markdown(texts[name], extensions=["fenced_code", "tables", "toc"])
-    context = {"name": name, "title": titles[name], "titles": titles, "html": mark_safe(html)}
+    context = {"name": name, "title": headings[name], "titles": headings, "html": mark_safe(html)}
     return render(request, "banto/manual.html", context)

@@ -29,7 +29,7 @@ GITHUB_API_URL = environment.address("BANTO_GITHUB_API_URL", default="https://ap
 # GitHub asks for writes one at a time, a second apart.
 GITHUB_WRITE_INTERVAL = 1.0
 
-DEBUG = False
+DEBUG = IS_DEMO = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 if _host := urlsplit(PUBLIC_URL).hostname:

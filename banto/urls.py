@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from banto import dashboard, manual, search, views
+from banto import dashboard, manual, routes, search, views
 from banto.api import api
 
 urlpatterns = [
@@ -9,6 +9,7 @@ urlpatterns = [
     path("search/", search.page, name="search"),
     path("healthz", views.health, name="health"),
     path("manual/", manual.page, name="manual"),
+    path("manual/routes/", routes.page, name="routes"),
     # Ending in .md lets the pages' relative links work here as they do in the repository.
     path("manual/<slug:name>.md", manual.page, name="manual"),
     # For responses that name no icon, such as an image opened by itself.

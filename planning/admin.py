@@ -6,6 +6,7 @@ from django.http import HttpRequest
 
 from planning.models import (
     Comment,
+    Conversation,
     Draft,
     Feedback,
     GuardDecision,
@@ -121,3 +122,11 @@ class ReadingAdmin(RowAdmin):
     list_display = ["plan", "user", "number"]
     list_filter = ["plan__task__project"]
     search_fields = ["plan__title", "user__username"]
+
+
+@admin.register(Conversation)
+class ConversationAdmin(RowAdmin):
+    list_display = ["plan", "asked_at"]
+    list_filter = ["plan__task__project"]
+    search_fields = ["key", "plan__title"]
+    heavy = ["feedback"]

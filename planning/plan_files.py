@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from planning import revisions, twins
 from planning.models import GuardDecision, Plan, PlanCommit, Revision
-from planning.text import document
+from planning.text import document, encoding
 from workspaces import files, limits, nodes
 from workspaces.errors import Refused
 from workspaces.git import commits
@@ -110,7 +110,7 @@ def _commit(commit: PlanCommit, workspace: Workspace) -> None:
 def _reconcile(plan: Plan) -> str:
     """Returns what is wrong with the file, if anything."""
     root, relative = _place(plan)
-    text = limits.PLAN.check(document.decode(files.read(root, relative, limit=limits.PLAN) or b""))
+    text = limits.PLAN.check(encoding.decode(files.read(root, relative, limit=limits.PLAN) or b""))
     is_due = plan.on_disk_id != plan.latest_id
     checkout = plan.task.workspace.checkouts
     # A worktree that was made again has the file as last committed, which is nobody's edit.
@@ -153,10 +153,12 @@ def _store(plan: Plan, text: str) -> None:
         write and plan.latest and plan.head.author and plan.head.created_at > write.created_at
     ):
         note = f"It crossed revision {plan.head.number}, and may lack that edit."
+    editor = None if write else plan.present_editor
     revision = revisions.add(
         plan,
         text,
-        source=Revision.Source.AGENT if write else source,
+        source=Revision.Source.AGENT if write else Revision.Source.PERSON if editor else source,
+        author=editor,
         turn=write.turn if write else None,
         note=note,
     )

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from planning import plan_files, revisions
 from planning.models import Plan, Revision
-from planning.text import document
+from planning.text import document, encoding
 from workspaces import access, limits, tending
 from workspaces.errors import Conflict, NotFound, Refused
 from workspaces.models import Session, Task, User
+
+EDITOR_LEASE = timedelta(seconds=30)
 
 
 class Stale(Conflict):
@@ -79,6 +83,8 @@ def editing(plan: Plan, *, by: User) -> Iterator[None]:
     access.require_developer(by, plan.task.project)
     for session in plan.sessions.exclude(status=Session.Status.ARCHIVED):
         access.require_may_steer(by, session)
+    if plan.is_from_elsewhere and by.pk != plan.owner_id:
+        access.require_trusted(by, plan.task.project)
     # Disk locks are never taken inside a transaction, which their holder may be waiting for.
     if not connection.in_atomic_block:
         plan_files.catch_up(plan)
@@ -97,6 +103,15 @@ def edit(plan: Plan, *, by: User, content: str, base_revision: int | None = None
         store_edit(plan, content, by=by)
 
 
+def open_in_editor(plan: Plan, *, by: User) -> str:
+    """For a short while, count changes to the file as this person's. Returns its path, if any."""
+    with editing(plan, by=by):
+        plan.update(editor=by, editor_until=timezone.now() + EDITOR_LEASE)
+    workspace = tending.workspace_of(plan.task)
+    is_there = plan.path and workspace and workspace.is_ready and workspace.node.is_here
+    return str(plan_files.full_path(plan)) if is_there and not plan.file_problem else ""
+
+
 def restore(plan: Plan, *, by: User, number: int, base_revision: int | None = None) -> None:
     """Bring an earlier revision's text back, as a new revision."""
     with editing(plan, by=by):
@@ -113,7 +128,7 @@ def store_edit(plan: Plan, content: str, *, by: User, note: str = "") -> None:
 
 
 def clean(content: str) -> str:
-    content = limits.PLAN.check(document.normalize(content))
+    content = limits.PLAN.check(encoding.normalize(content))
     if not content.strip():
         raise Refused("The plan would be empty. It needs some text.")
     document.sections(content)  # Parsed now and remembered, so that no transaction waits for it.

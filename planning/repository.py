@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 
 from planning.models import Plan
-from planning.text import checks, document
+from planning.text import checks, encoding
 from workspaces import checkouts, events, files, limits, tending
 from workspaces.errors import Refused
 from workspaces.git import repositories
@@ -45,7 +45,7 @@ def read(task: Task, path: str) -> str:
         raise Refused(
             f"There is no file {path} on {place}. Give its path from the repository's top."
         )
-    return document.decode(data)
+    return encoding.decode(data)
 
 
 def check(plan: Plan, *, fetch: bool) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from planning import revisions
 from planning.models import Plan, Revision
 from planning.models.plans import TERMINAL_FOLDER, TERMINAL_PLAN
-from planning.text import document
+from planning.text import encoding
 from workspaces import files, limits
 from workspaces.models import Turn
 
@@ -24,7 +24,7 @@ def named(plan: Plan, path: object) -> str:
 def take(plan: Plan, turn: Turn, path: str) -> None:
     """Store what the agent has written there. With the plan's file locked."""
     data = files.read(plan.task.workspace.folder, path, limit=limits.PLAN)
-    text = limits.PLAN.check(document.decode(data or b""))
+    text = limits.PLAN.check(encoding.decode(data or b""))
     is_news = text.strip() and not (
         plan.in_twin and path == plan.twin_path and text == plan.in_twin.content
     )
@@ -39,7 +39,7 @@ def give(plan: Plan) -> None:
     if plan.twin_path and plan.in_twin and plan.in_twin_id != plan.latest_id:
         folder = plan.task.workspace.folder
         data = files.read(folder, plan.twin_path, limit=limits.PLAN)
-        if data is None or document.decode(data) == plan.in_twin.content:
+        if data is None or encoding.decode(data) == plan.in_twin.content:
             files.write(folder, plan.twin_path, plan.head.content.encode())
             plan.update(in_twin=plan.latest)
     elif (

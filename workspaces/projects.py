@@ -78,7 +78,7 @@ def _inspect(project: Project) -> None:
         project.git_dir, credential=project.git_credential
     )
     origin = repositories.origin_url(project.git_dir)
-    project.has_remote = bool(origin)
+    project.has_remote, project.remote_name = bool(origin), remotes.name_of(origin)[:2000]
     project.origin_repository = _github_name(origin)
     project.github_repository = project.github_repository or project.origin_repository
     _follow_repository(project)

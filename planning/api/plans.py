@@ -3,11 +3,12 @@ from typing import Any
 
 from ninja import File, Query, Status, UploadedFile
 
-from planning import display, imports, plans
+from planning import display, imports, plan_files, plans
 from planning.models import GuardDecision, Plan
 from planning.review import verdicts
 from workspaces import access, nodes
 from workspaces.api.base import Page, Paging, Schema, new_router
+from workspaces.errors import NotFound
 from workspaces.views.http import Request
 
 router = new_router("plans")
@@ -53,6 +54,10 @@ class PlanOut(PlanSummary):
     commit: str | None
     commit_error: str | None
     file_problem: str | None
+
+
+class EditorOut(Schema):
+    path: str | None
 
 
 class DecisionOut(Schema):
@@ -148,6 +153,21 @@ def finalize(request: Request, id: int, which: Query[Which], body: FinalizeIn) -
     plan = which.plan(request, id)
     verdicts.finalize(plan, by=request.user, revision=body.revision)
     return show(plan)
+
+
+@router.post("/tasks/{int:id}/plan/editor", response=EditorOut)
+def open_in_editor(request: Request, id: int, which: Query[Which]) -> EditorOut:
+    return EditorOut(path=plans.open_in_editor(which.plan(request, id), by=request.user) or None)
+
+
+@router.get("/sessions/{int:id}/plan", response=PlanOut)
+def get_session_plan(request: Request, id: int) -> PlanOut:
+    session = access.get_session(request.user, id)
+    for plan in session.plans.all():
+        plan_files.catch_up(plan)
+        if plan.latest:
+            return show(plan)
+    raise NotFound("This session has no plan yet.")
 
 
 @router.post("/tasks/{int:id}/plan/restore-file", response=PlanOut)

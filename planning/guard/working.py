@@ -7,8 +7,7 @@ from typing import Any
 from django.utils import timezone
 
 from workspaces import files, limits
-from workspaces.agent import permissions, rules
-from workspaces.agent.process import operator_settings
+from workspaces.agent import operator, permissions, rules
 from workspaces.agent.workflows import ToolCall
 from workspaces.errors import Refused
 from workspaces.models import Turn
@@ -39,7 +38,7 @@ def judge(turn: Turn, call: ToolCall, *, in_subagent: bool) -> tuple[str, str]:
 
 def _claude_codes_rules(turn: Turn) -> list[str]:
     """What the person's and the repository's settings allow. The CLI applies their denials."""
-    found: list[Any] = [operator_settings()]
+    found: list[Any] = [operator.settings()]
     for name in ("settings.json", "settings.local.json"):
         with suppress(Refused, ValueError, RecursionError):
             folder = turn.session.task.workspace.folder

@@ -125,10 +125,22 @@ class Migration(migrations.Migration):
                 ),
                 ("file_stamp", models.CharField(blank=True, max_length=100)),
                 ("file_problem", models.TextField(blank=True)),
+                ("editor_until", models.DateTimeField(blank=True, null=True)),
                 (
                     "twin_path",
                     models.CharField(
                         blank=True, help_text="Claude Code's own file for it.", max_length=2000
+                    ),
+                ),
+                (
+                    "editor",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Who last said that they had its file open.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
                 (
@@ -177,6 +189,10 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "is_taken_away",
+                    models.BooleanField(default=False, help_text="By a person's own Claude Code."),
+                ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "message",
@@ -208,6 +224,39 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name_plural": "feedback",
                 "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Conversation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        db_index=True, help_text="Claude Code's session id.", max_length=100
+                    ),
+                ),
+                (
+                    "feedback",
+                    models.TextField(blank=True, help_text="Repeated until the agent asks again."),
+                ),
+                ("asked_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "plan",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="conversation",
+                        to="planning.plan",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
             },
         ),
         migrations.CreateModel(

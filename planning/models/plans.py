@@ -3,6 +3,7 @@ from pathlib import PurePosixPath
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils import timezone
 
 from workspaces.models import Session, Task, Turn, User
 from workspaces.models.base import SharedRow
@@ -61,6 +62,15 @@ class Plan(SharedRow):
     checkout = models.PositiveIntegerField(default=0, help_text="The one that held it then.")
     file_stamp = models.CharField(max_length=100, blank=True)
     file_problem = models.TextField(blank=True)
+    editor = models.ForeignKey(
+        User,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="Who last said that they had its file open.",
+    )
+    editor_until = models.DateTimeField(null=True, blank=True)
     twin_path = models.CharField(
         max_length=2000, blank=True, help_text="Claude Code's own file for it."
     )
@@ -107,6 +117,15 @@ class Plan(SharedRow):
     def is_blank(self) -> bool:
         """Whether it is still only the heading that banto started it with."""
         return self.head.number == 1 and self.head.source == Revision.Source.BANTO
+
+    @property
+    def present_editor(self) -> User | None:
+        return self.editor if self.editor_until and self.editor_until > timezone.now() else None
+
+    @property
+    def is_from_elsewhere(self) -> bool:
+        """Whether its agent is a person's own Claude Code."""
+        return hasattr(self, "conversation")
 
     def lock(self) -> None:
         """Reload under the task's lock, which orders every change to its plans."""

@@ -14,6 +14,7 @@ class Feedback(SharedRow):
     message = models.OneToOneField(
         Message, models.SET_NULL, null=True, blank=True, related_name="+"
     )
+    is_taken_away = models.BooleanField(default=False, help_text="By a person's own Claude Code.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -27,6 +28,8 @@ class Feedback(SharedRow):
     def state(self) -> str:
         """queued, then delivered while the agent works on it, then answered or stopped."""
         message = self.message
+        if self.is_taken_away:
+            return "delivered"
         if message is None or message.delivered_at is None:
             return "queued"
         session = message.session

@@ -18,7 +18,7 @@ from workspaces.errors import Conflict, Forbidden
 from workspaces.models import Message, Session, Turn, User
 
 LONGEST_QUOTE = 8000
-NOT_TAKEN = Q(message=None) | Q(message__turn=None)
+NOT_TAKEN = Q(is_taken_away=False) & (Q(message=None) | Q(message__turn=None))
 
 
 def unsent_comments(plan: Plan) -> QuerySet[Comment]:
@@ -54,9 +54,18 @@ def require_may_send(user: User, plan: Plan) -> None:
         raise Forbidden(f"Only the plan's owner, {plan.owner}, can send feedback to the agent.")
 
 
+def is_heard(user: User, plan: Plan) -> bool:
+    """Whether this person's words may reach the plan's agent before anyone else has read them."""
+    if session := _commanding(plan):
+        return access.may_steer(user, session)
+    if plan.is_from_elsewhere and user.pk != plan.owner_id:
+        return access.is_trusted(user, plan.task.project)
+    return True
+
+
 def is_guarded(plan: Plan) -> bool:
     """Whether its agent sees only what has been sent to it, and not every open comment."""
-    return plan.review_requests.exists() or _commanding(plan) is not None
+    return plan.review_requests.exists() or plan.is_from_elsewhere or bool(_commanding(plan))
 
 
 def _commanding(plan: Plan) -> Session | None:
@@ -65,9 +74,7 @@ def _commanding(plan: Plan) -> Session | None:
 
 
 def request_changes(review: Review) -> None:
-    session = _commanding(review.plan)
-    is_untrusted = session and not access.may_steer(review.author, session)
-    if review.plan.review_requests.exists() or is_untrusted:
+    if review.plan.review_requests.exists() or not is_heard(review.author, review.plan):
         # So that the plan holds still under its readers, or until someone trusted has read it.
         review.update(is_held=True)
     else:
@@ -136,10 +143,17 @@ def hand_to(turn: Turn, plan: Plan) -> None:
         message.update(turn=turn)
 
 
+def take_away(plan: Plan) -> str:
+    """With the plan locked: all that is waiting, as text for an agent that runs elsewhere."""
+    waiting = list(plan.feedback.filter(message=None, is_taken_away=False))
+    points = [point for feedback in waiting for point in _points(feedback)]
+    plan.feedback.filter(pk__in=[one.pk for one in waiting]).update(is_taken_away=True)
+    return compose(points) if points else ""
+
+
 def recall(comment: Comment, *, by: User) -> None:
     """An edit is not what the trusted sender read, so it has to be sent anew."""
-    session = _commanding(comment.thread.plan)
-    if session and comment.feedback_id and not access.may_steer(by, session):
+    if comment.feedback_id and not is_heard(by, comment.thread.plan):
         comment.update(feedback=None)
 
 
@@ -160,7 +174,9 @@ def _queue(plan: Plan, by: User, comments: QuerySet[Comment], reviews: QuerySet[
 
 
 def _undelivered(plan: Plan) -> QuerySet[Feedback]:
-    return plan.feedback.filter(message__delivered_at=None).select_related("message")
+    return plan.feedback.filter(is_taken_away=False, message__delivered_at=None).select_related(
+        "message"
+    )
 
 
 def _withdraw(feedback: Feedback) -> None:
@@ -169,8 +185,7 @@ def _withdraw(feedback: Feedback) -> None:
         feedback.message.delete()
 
 
-def _write(feedback: Feedback, session: Session | None) -> Message | None:
-    """Bring its chat message up to date. Feedback with nothing left to say is withdrawn."""
+def _points(feedback: Feedback) -> list[Point]:
     feedback.comments.exclude(thread__resolved_by=None).update(feedback=None)
     notes = feedback.reviews.exclude(body="").select_related("author")
     points = [Point([Remark(str(review.author), review.body)]) for review in notes]
@@ -179,9 +194,12 @@ def _write(feedback: Feedback, session: Session | None) -> Message | None:
     for comment in comments.defer("thread__revision__content"):
         remark = Remark(str(comment.author), comment.body, comment.suggestion)
         by_thread.setdefault(comment.thread, []).append(remark)
-    points += [point_of(thread, remarks) for thread, remarks in by_thread.items()]
+    return points + [point_of(thread, remarks) for thread, remarks in by_thread.items()]
 
-    message = feedback.message
+
+def _write(feedback: Feedback, session: Session | None) -> Message | None:
+    """Bring its chat message up to date. Feedback with nothing left to say is withdrawn."""
+    points, message = _points(feedback), feedback.message
     if not points:
         _withdraw(feedback)
     if not points or session is None:

@@ -100,7 +100,9 @@ def feedback_states(plan: Plan) -> dict[int, str]:
         is_over = is_over or state != "queued"
         # The agent in a terminal has no tool to reply with, so it leaves nothing unanswered.
         in_terminal = feedback.message and feedback.message.session.is_terminal
-        states[feedback.pk] = "delivered" if in_terminal and is_over else state
+        states[feedback.pk] = (
+            "delivered" if (in_terminal and is_over) or feedback.is_taken_away else state
+        )
     return states
 
 

@@ -63,6 +63,8 @@ class Reviewing:
     @cached_property
     def is_awaited(self) -> bool:
         """Whether Claude Code has asked to leave plan mode, and waits for the review."""
+        if self.plan.is_from_elsewhere and self.plan.conversation.is_waiting:
+            return True
         return bool(self.session and self.session.pending and self.session.pending.kind == "plan")
 
     @cached_property

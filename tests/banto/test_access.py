@@ -10,7 +10,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from banto.api import api as ninja
-from planning.models import Comment, Plan
+from planning.models import Comment, Conversation, Plan
 from tests.support.chat import Chat
 from tests.support.images import PNG
 from tests.support.reviews import Reader
@@ -38,6 +38,7 @@ ROUTES = {
         POST /account/tokens/{token}/revoke/  GET /api/me  PATCH /api/me
         GET /api/me/tokens  POST /api/me/tokens  DELETE /api/me/tokens/{token}
         GET /inbox/  GET /inbox/count/  POST /inbox/read/  GET /api/inbox  POST /api/inbox/read
+        GET /api/credential  GET /manual/routes/
     """,
     "reviewer": """
         GET /projects/{project}/  GET /tasks/{task}/  GET /tasks/{task}/frame/
@@ -50,6 +51,7 @@ ROUTES = {
         GET /plans/{plan}/tickets/{ticket}/  GET /plans/{plan}/tickets/export.{kind}
         GET /api/tasks/{task}/tickets/export  GET /api/tasks/{task}/tickets/sections
         GET /api/tasks/{task}/amendments  GET /sessions/{session}/work/
+        GET /api/sessions/{session}/plan
         GET /tasks/{task}/changes/  GET /api/tasks/{task}/changes
         POST /tasks/{task}/changes/comments/  POST /tasks/{task}/changes/comments/submit/
         POST /tasks/{task}/changes/comments/{remark}/delete/  GET /api/tasks/{task}/pull-request
@@ -78,6 +80,8 @@ ROUTES = {
         POST /api/sessions/{session}/answer  POST /api/sessions/{session}/retry
     """,
     "developer": """
+        POST /api/tasks/{task}/plan/editor  PUT /api/projects/{project}/conversations/plan
+        POST /api/projects/{project}/conversations/verdict
         GET /projects/{project}/deleted/  GET /projects/{project}/branches/
         GET /projects/{project}/tasks/new/  POST /projects/{project}/tasks/new/
         GET /tasks/{task}/edit/  POST /tasks/{task}/edit/  POST /tasks/{task}/move/
@@ -128,6 +132,7 @@ ROUTES = {
         POST /api/tasks/{task}/pull-request/address
     """,
     "admin": """
+        GET /credential/  POST /credential/  PUT /api/credential  DELETE /api/credential
         GET /projects/new/  POST /projects/new/  GET /projects/{project}/settings/
         POST /projects/{project}/settings/  POST /api/projects  PATCH /api/projects/{project}
         POST /projects/{project}/tracker/check/  POST /api/projects/{project}/tracker/check
@@ -197,7 +202,7 @@ def status_of(user, method, path, ids):
     body |= {"body": "T", "verdict": "approve", "resolved": True, "usernames": []}
     body |= {"name": "T", "username": "tomas", "role": "developer"}
     body |= {"other": ids["ticket"], "ticketId": ids["ticket"], "overwrite": True}
-    body |= {"rule": "Bash", "keys": []}
+    body |= {"rule": "Bash", "keys": [], "apiKey": "k"}
     client = Client()
     is_json = path.startswith("/api") and method != "GET"
     if path.endswith(("/upload", "/attachments")):
@@ -214,6 +219,9 @@ def status_of(user, method, path, ids):
             "token": owner.api_tokens.create(name="T", digest="T").pk,
             "item": owner.notifications.create(task_id=ids["task"], kind="task", url="/").pk,
         }
+        if "/conversations/" in path:
+            Conversation.objects.create(plan_id=ids["plan"], key="k")
+            Plan.objects.update(owner=owner)
         options = {"content_type": "application/json"} if is_json else {}
         body = {"from": 1} if method == "GET" else body
         response = getattr(client, method.lower())(path.format(**ids, **own), body, **options)

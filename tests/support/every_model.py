@@ -37,6 +37,7 @@ def add(number):
         encrypted_token=crypto.encrypt(secret),
     )
     project.memberships.create(user=user)
+    workspaces.ModelKey.objects.create(encrypted_key=secret, ending="<img", set_by=user)
     user.api_tokens.create(name=HOSTILE, digest=secret)
     project.invitations.create(
         digest=secret, user=user, note=HOSTILE, created_by=user, expires_at=timezone.now()
@@ -101,6 +102,7 @@ def _add_plan(task, user, turn, text, secret):
     task.pull_requests.create(repository=HOSTILE, number=2, url=text, state="closed")
     task.amendments.create(revision=revision, patch=text, seen_by=user)
     plan.readings.create(user=user, number=1)
+    planning.Conversation.objects.create(plan=plan, key=HOSTILE, feedback=text)
     task.deliveries.create(requested_by=user, title=HOSTILE, error=text)
     for is_pending, words in ((False, text), (True, secret)):
         place = {"path": words, "start_line": 1, "end_line": 1}

@@ -1,5 +1,6 @@
 """Real git repositories for tests."""
 
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -55,3 +56,13 @@ def contents(folder):
     """Every file below a folder but git's own, with its bytes."""
     paths = (path for path in Path(folder).rglob("*") if ".git" not in path.parts)
     return {str(path.relative_to(folder)): path.read_bytes() for path in paths if path.is_file()}
+
+
+def copy_files(source, target):
+    """A new repository with the files that `source` tracks, or would if they were added."""
+    for name in git(source, "ls-files", "--cached", "--others", "--exclude-standard").splitlines():
+        if (source / name).is_file():
+            (target / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(source / name, target / name)
+    for command in (["init"], ["add", "."], ["commit", "-m", "Copy"]):
+        git(target, *command)

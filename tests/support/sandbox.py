@@ -19,6 +19,29 @@ KEPT = (
 )
 # Nothing listens on the discard port, so a test that forgets its stand-in fails at once.
 NOWHERE = "http://127.0.0.1:9"
+# What pip and npm need to find their registries, as it was before the sandbox was entered.
+INSTALLERS = (
+    "HOME",
+    "PIP_",
+    "NPM_",
+    "npm_",
+    "NODE_EXTRA_CA",
+    "SSL_CERT",
+    "REQUESTS_CA",
+    "HTTP_PROXY",
+    "HTTPS_PROXY",
+    "NO_PROXY",
+    "http_proxy",
+    "https_proxy",
+    "no_proxy",
+)
+CARRIED = "PYTEST_INSTALLER_"
+
+
+def for_installing() -> dict[str, str]:
+    """For pip and npm alone. Neither banto nor the CLI is ever run in it."""
+    carried = {n.removeprefix(CARRIED): v for n, v in os.environ.items() if n.startswith(CARRIED)}
+    return carried | {"PATH": os.environ["PATH"]}
 
 
 def environment(folder: Path) -> dict[str, str]:
@@ -41,6 +64,7 @@ def enter():
     folder = Path(tempfile.mkdtemp(prefix="banto-tests-")).resolve()
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     kept = {name: value for name, value in os.environ.items() if name.startswith(KEPT)}
-    fresh = environment(folder) | kept | {"DJANGO_SETTINGS_MODULE": "tests.settings"}
+    carried = {CARRIED + n: v for n, v in os.environ.items() if n.startswith(INSTALLERS)}
+    fresh = environment(folder) | carried | kept | {"DJANGO_SETTINGS_MODULE": "tests.settings"}
     os.environ.clear()
     os.environ.update(fresh)

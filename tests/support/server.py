@@ -18,6 +18,7 @@ class Server:
         self.log_file = folder / "server.log"
         self.process = None
         self.port = 0
+        self.serving = [sys.executable, "-m", "banto", "serve"]
 
     @property
     def log(self):
@@ -40,7 +41,7 @@ class Server:
     def start(self):
         with self.log_file.open("w") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "banto", "serve", "--port", str(self.port)],
+                [*self.serving, "--port", str(self.port)],
                 env=self.env,
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,

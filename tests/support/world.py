@@ -179,6 +179,8 @@ class World:
             "search": "/search/?q=charge",
             "account": "/account/",
             "manual": "/manual/",
+            "routes": "/manual/routes/",
+            "credential": "/credential/",
             "project-new": "/projects/new/",
             "board": f"{board}/",
             "settings": f"{board}/settings/",

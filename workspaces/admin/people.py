@@ -10,11 +10,11 @@ from django.template.response import TemplateResponse
 from django.utils.html import format_html_join
 
 from workspaces import accounts, links, people
-from workspaces.admin.base import actor
+from workspaces.admin.base import RowAdmin, actor
 from workspaces.admin.writing import DeletableAdmin, EditableAdmin
 from workspaces.errors import Refused
 from workspaces.forms import NewAccountForm
-from workspaces.models import AccessLink, ApiToken, User
+from workspaces.models import AccessLink, ApiToken, ModelKey, User
 
 
 class PersonForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -123,3 +123,10 @@ class AccessLinkAdmin(DeletableAdmin):
 
     def remove(self, row: AccessLink, by: User) -> None:
         row.delete()
+
+
+@admin.register(ModelKey)
+class ModelKeyAdmin(RowAdmin):
+    list_display = ["set_by", "set_at"]
+    list_filter = ["set_at"]
+    search_fields = ["ending", "set_by__username"]

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from workspaces.agent.process import operator_settings
+from workspaces.agent import operator
 from workspaces.agent.workflows import ToolPolicy
 
 # Longer than the database's busy time-out, so that a slow decision is still a decision.
@@ -30,6 +30,6 @@ def as_json(policy: ToolPolicy, server_url: str) -> str:
 
     hooks = {event: [entry(event, path)] for event, path in policy.hooks.items()}
     settings = {**policy.settings, "hooks": hooks, "disableAllHooks": False}
-    if isinstance(helper := operator_settings().get("apiKeyHelper"), str):
+    if isinstance(helper := operator.settings().get("apiKeyHelper"), str):
         settings["apiKeyHelper"] = helper
     return json.dumps(settings)

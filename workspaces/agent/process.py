@@ -1,6 +1,5 @@
 """The CLI's process: how it is started, and how it is ended."""
 
-import json
 import os
 import shlex
 import shutil
@@ -9,11 +8,10 @@ import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import claude_agent_sdk
 
-from workspaces.agent import launcher
+from workspaces.agent import credentials, launcher, operator
 from workspaces.errors import Refused
 
 
@@ -30,12 +28,7 @@ class CliProcess:
         self, hook_token: str, given: Mapping[str, str], *, program: str = ""
     ) -> dict[str, str]:
         """What is added to the server's variables. The launcher then filters all but `given`."""
-        own = operator_settings().get("env")
-        variables = {
-            name: str(value)
-            for name, value in (own.items() if isinstance(own, dict) else ())
-            if launcher.is_allowed(name)
-        }
+        variables = operator.variables() | credentials.variables()
         merged = {**os.environ, **variables}
         direct = [merged.get("NO_PROXY") or merged.get("no_proxy"), "127.0.0.1"]
         no_proxy = ",".join(filter(None, direct))
@@ -46,7 +39,7 @@ class CliProcess:
             "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
             "DISABLE_AUTOUPDATER": "1",
             "BANTO_HOOK_TOKEN": hook_token,
-            "BANTO_PROGRAM": program or str(_cli_path()),
+            "BANTO_PROGRAM": program or str(cli_path()),
             **{launcher.GIVEN + name: value for name, value in given.items()},
             "BANTO_PID_FILE": str(self.pid_file),
         }
@@ -59,17 +52,7 @@ class CliProcess:
             os.kill(pid, signal.SIGTERM)
 
 
-def operator_settings() -> dict[str, Any]:
-    """The server user's own Claude Code settings. Sessions take only credentials from them."""
-    folder = os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude"
-    try:
-        found = json.loads(Path(folder, "settings.json").read_bytes())
-    except (OSError, ValueError):
-        return {}
-    return found if isinstance(found, dict) else {}
-
-
-def _cli_path() -> Path:
+def cli_path() -> Path:
     bundled = Path(claude_agent_sdk.__file__).parent / "_bundled" / "claude"
     if found := bundled if bundled.exists() else shutil.which("claude"):
         return Path(found)

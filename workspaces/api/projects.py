@@ -38,6 +38,7 @@ class ProjectOut(Schema):
     name: str
     key: str
     repository: str
+    remote: str | None
     base_branch: str
     plan_folder: str
     model: str | None
@@ -58,6 +59,7 @@ def show(project: Project) -> ProjectOut:
         name=project.name,
         key=project.key,
         repository=project.repository,
+        remote=project.remote_name or None,
         base_branch=project.base_branch,
         plan_folder=project.plan_folder,
         model=project.model or None,

@@ -3,6 +3,7 @@ from typing import Any, Literal
 
 from django.db.models import F
 from ninja import Query, Status
+from pydantic import Field
 
 from workspaces import access, tasks
 from workspaces.agent import permissions, questions, sessions
@@ -22,6 +23,10 @@ class SessionIn(Schema):
 
 class MessageIn(Schema):
     text: str
+
+
+class LaterMessages(Paging):
+    after: int = Field(0, ge=0, lt=2**63)
 
 
 class AnswerIn(Schema):
@@ -134,8 +139,9 @@ def get_session(request: Request, id: int) -> SessionOut:
 
 
 @router.get("/sessions/{int:id}/messages", response=Page[MessageOut])
-def list_messages(request: Request, id: int, paging: Query[Paging]) -> dict[str, Any]:
-    messages = access.get_session(request.user, id).messages.select_related("author")
+def list_messages(request: Request, id: int, paging: Query[LaterMessages]) -> dict[str, Any]:
+    session = access.get_session(request.user, id)
+    messages = session.messages.filter(pk__gt=paging.after).select_related("author")
     return paging.of(messages.order_by(F("turn_id").asc(nulls_last=True), "id"), show_message)
 
 

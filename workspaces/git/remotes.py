@@ -35,6 +35,19 @@ def check_url(url: str) -> None:
         )
 
 
+def name_of(url: str) -> str:
+    """The same for every way of writing one remote, and without any credentials in it."""
+    try:
+        if match := SCP_LIKE.fullmatch(url):
+            host, path = match["host"], match["path"]
+        else:
+            host, path = urlsplit(url).hostname or "", urlsplit(url).path
+    except ValueError:
+        return ""
+    path = path.rstrip("/").removesuffix(".git").rstrip("/")
+    return f"{host}/{path.lstrip('/')}".lower() if host else path
+
+
 def github_host(api_url: str) -> str:
     """The host that serves repositories for this API address."""
     return urlsplit(api_url).netloc.removeprefix("api.")

@@ -214,6 +214,28 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="ModelKey",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("encrypted_key", models.TextField()),
+                ("ending", models.CharField(max_length=4)),
+                ("set_at", models.DateTimeField(auto_now=True)),
+                (
+                    "set_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Project",
             fields=[
                 (
@@ -271,6 +293,14 @@ class Migration(migrations.Migration):
                         blank=True,
                         help_text="Where issues go, for a tracker other than GitHub.",
                         max_length=200,
+                    ),
+                ),
+                (
+                    "remote_name",
+                    models.CharField(
+                        blank=True,
+                        help_text="Origin's host and path, by which clones find it.",
+                        max_length=2000,
                     ),
                 ),
                 (

@@ -1,3 +1,4 @@
+from workspaces.models.credentials import ModelKey
 from workspaces.models.news import Activity, Notification, Presence
 from workspaces.models.nodes import Node
 from workspaces.models.people import ApiToken, User
@@ -15,6 +16,7 @@ __all__ = [
     "Label",
     "Membership",
     "Message",
+    "ModelKey",
     "Node",
     "Notification",
     "Presence",

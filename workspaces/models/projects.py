@@ -44,6 +44,9 @@ class Project(models.Model):
     tracker_target = models.CharField(
         max_length=200, blank=True, help_text="Where issues go, for a tracker other than GitHub."
     )
+    remote_name = models.CharField(
+        max_length=2000, blank=True, help_text="Origin's host and path, by which clones find it."
+    )
     origin_repository = models.CharField(
         max_length=200, blank=True, help_text="The GitHub repository that origin points to."
     )

@@ -4,6 +4,7 @@ from datetime import datetime
 from functools import cache, lru_cache
 
 from django import template
+from django.conf import settings
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html
@@ -11,7 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
 
 from workspaces import access, inbox, limits, markdown
-from workspaces.agent import workflows
+from workspaces.agent import credentials, workflows
 from workspaces.markdown.links import ATTACHMENT
 from workspaces.models import Project, Session, User
 
@@ -124,3 +125,13 @@ def _prose(text: str) -> SafeString:
 @cache
 def _sprite() -> str:
     return static("banto/icons.svg")
+
+
+@register.simple_tag
+def model_credential() -> str:
+    return credentials.in_use()
+
+
+@register.simple_tag
+def in_demo() -> bool:
+    return bool(settings.IS_DEMO)

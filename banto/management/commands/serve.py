@@ -34,7 +34,7 @@ class Command(BaseCommand):
 
         try:
             with FileLock(settings.DATA_DIR / "serve.lock", blocking=False):
-                migrate()
+                self.prepare()
                 serve(address, port, announce=self.announce)
         except Timeout as error:
             raise CommandError(
@@ -42,6 +42,9 @@ class Command(BaseCommand):
             ) from error
         except ImproperlyConfigured as error:
             raise CommandError(str(error)) from error
+
+    def prepare(self) -> None:
+        migrate()
 
     def announce(self) -> None:
         self.stdout.write(f"Data is kept in {settings.DATA_DIR}")

@@ -24,10 +24,23 @@ function step(by) {
   items[here < 0 ? 0 : here + by]?.focus();
 }
 
+const TYPING = "textarea, select, dialog, input:not([type=checkbox], [type=radio])";
+
+function goToPlan() {
+  const plan = document.getElementById("plan-text");
+  if (!plan) return document.getElementById("tab-plan").click();
+  document.getElementById("show-plan")?.click(); // A narrow screen shows one pane at a time.
+  plan.focus();
+}
+
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
+  if (event.ctrlKey && key === "y" && !target.closest(TYPING) && document.getElementById("tab-plan")) {
+    event.preventDefault();
+    return goToPlan();
+  }
   if (!isOn.checked || key?.length !== 1 || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.defaultPrevented || target.closest("textarea, select, dialog, input:not([type=checkbox], [type=radio])")) return;
+  if (event.defaultPrevented || target.closest(TYPING)) return;
   const keys = event.timeStamp < prefix.until ? `${prefix.key} ${key}` : key;
   prefix = { key, until: keys === "g" ? event.timeStamp + 1500 : 0 };
   if (press(keys)) event.preventDefault();

@@ -1,0 +1,1 @@
+"""The commands that talk to a server over its API. They load no Django, so they start at once."""

@@ -1,0 +1,27 @@
+"""`banto login`."""
+
+import os
+import sys
+from argparse import Namespace
+from getpass import getpass
+
+from banto.client import login, output
+from banto.client.connection import Server
+
+
+def sign_in(options: Namespace) -> None:
+    url = login.clean_url(options.url)
+    token = (os.environ.get("BANTO_TOKEN") or _ask(url)).strip()
+    me = Server(url, token).get("/me")
+    login.keep(url, token)
+    said = f"Signed in to {url} as {me['username']}. The token is in {login.path()}"
+    output.result(me, said, as_json=options.json)
+
+
+def _ask(url: str) -> str:
+    if not sys.stdin.isatty():
+        return sys.stdin.readline()
+    try:
+        return getpass(f"Make an API token at {url}/account/ and paste it here: ")
+    except EOFError:
+        return ""

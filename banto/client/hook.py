@@ -1,0 +1,125 @@
+"""What the person's own Claude Code runs when it asks to leave plan mode.
+
+An empty answer is no opinion, which leaves Claude Code's ordinary dialog.
+"""
+
+import json
+import os
+import sys
+import time
+from argparse import Namespace
+from contextlib import suppress
+from pathlib import Path
+
+from banto.client import disk, finding
+from banto.client.connection import Json, Server
+from banto.client.errors import Code, Failure
+
+POLL_SECONDS = 1
+# A review outlasts a restart of the server.
+PATIENCE = 60
+EDITED = "The plan file was edited during the review. Read it again before you change it."
+
+
+def run(options: Namespace) -> None:
+    # In banto's own terminals the server reviews the plan already.
+    if "BANTO_HOOK_TOKEN" in os.environ:
+        return
+    try:
+        payload = json.load(sys.stdin)
+        event, folder = payload["hook_event_name"], Path(payload["cwd"])
+        handler = HANDLERS[event]
+    except (ValueError, KeyError, TypeError):
+        raise Failure("Claude Code runs this. `banto hook install` sets that up.") from None
+    try:
+        server = Server.chosen(timeout=10)
+        if projects := finding.of_folder(server, server.every("/projects"), folder):
+            print(json.dumps(handler(Conversation(server, projects[0], payload))))
+    except Failure as failure:
+        if event == "PreToolUse":
+            print(json.dumps({"systemMessage": f"banto is not reviewing this plan. {failure}"}))
+
+
+class Conversation:
+    def __init__(self, server: Server, project: Json, payload: Json) -> None:
+        self.server, self.url = server, f"/projects/{project['id']}/conversations"
+        self.payload, self.arguments = payload, payload.get("tool_input") or {}
+        self.key = {"key": payload.get("session_id")}
+
+    def send(self) -> Json:
+        content = self.arguments.get("plan") or ""
+        return self.server.call("PUT", f"{self.url}/plan", self.key | {"content": content})
+
+    def verdict(self) -> Json:
+        return self.server.post(f"{self.url}/verdict", self.key)
+
+    def answers_so_far(self) -> int:
+        """How often leaving plan mode has been answered. The dialog does so without telling us."""
+        asked: set[str] = set()
+        answered: set[str] = set()
+        with suppress(OSError), open(self.payload.get("transcript_path") or "", "rb") as file:
+            for line in file:
+                if b"ExitPlanMode" in line or any(one.encode() in line for one in asked):
+                    with suppress(ValueError, KeyError, TypeError, AttributeError):
+                        for block in json.loads(line)["message"]["content"]:
+                            answered.add(block.get("tool_use_id"))
+                            if block.get("name") == "ExitPlanMode":
+                                asked.add(block["id"])
+        return len(asked & answered)
+
+    def take_edits(self, content: str) -> bool:
+        path = self.arguments.get("planFilePath")
+        is_edited = content.strip() != self.arguments["plan"].replace("\r\n", "\n").strip()
+        if is_edited and path:
+            disk.replace(Path(path), content)
+        return bool(is_edited)
+
+
+def _announce(conversation: Conversation) -> Json:
+    return {"systemMessage": f"Review this plan in banto: {conversation.send()['url']}"}
+
+
+def _await_review(conversation: Conversation) -> Json:
+    answers, parent, heard_at = conversation.answers_so_far(), os.getppid(), time.monotonic()
+    conversation.send()
+    # Feedback that was taken for an agent that no longer listens would be lost.
+    while os.getppid() == parent and conversation.answers_so_far() == answers:
+        try:
+            found, heard_at = conversation.verdict(), time.monotonic()
+            if found["verdict"]:
+                return _specific("PermissionRequest", decision=_decision(conversation, found))
+        except Failure as failure:
+            if failure.code != Code.UNREACHABLE or time.monotonic() > heard_at + PATIENCE:
+                raise
+        time.sleep(POLL_SECONDS)
+    return {}
+
+
+def _decision(conversation: Conversation, found: Json) -> Json:
+    is_edited = conversation.take_edits(found["content"])
+    if found["verdict"] == "approve":
+        # Someone else approved, so what the agent may do unasked stays the person's own choice.
+        return {
+            "behavior": "allow",
+            "updatedInput": conversation.arguments | {"plan": found["content"]},
+            "updatedPermissions": [
+                {"type": "setMode", "mode": "default", "destination": "session"}
+            ],
+        }
+    return {"behavior": "deny", "message": found["text"] + (f"\n\n{EDITED}" if is_edited else "")}
+
+
+def _pass_notes_on(conversation: Conversation) -> Json:
+    found = conversation.verdict()
+    return _specific("PostToolUse", additionalContext=found["text"]) if found["text"] else {}
+
+
+def _specific(event: str, **answer: object) -> Json:
+    return {"hookSpecificOutput": {"hookEventName": event, **answer}}
+
+
+HANDLERS = {
+    "PreToolUse": _announce,
+    "PermissionRequest": _await_review,
+    "PostToolUse": _pass_notes_on,
+}

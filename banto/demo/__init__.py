@@ -1,0 +1,1 @@
+"""`banto demo`: the real product on sample data, with a script in the model's place."""

@@ -1,0 +1,8 @@
+"""What the demo adds. No ordinary server loads this."""
+
+from banto.settings import *  # noqa: F403
+
+ROOT_URLCONF = "banto.demo.urls"
+IS_DEMO = True
+# Cookies ignore ports, and the demo must not sign its visitor out of a real banto here.
+SESSION_COOKIE_NAME = "banto_demo_session"

@@ -5,7 +5,7 @@ import re
 from banto.api import api
 from tests.support.sandbox import ROOT
 
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
 
 def test_every_variable_is_documented():

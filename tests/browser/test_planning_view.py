@@ -144,3 +144,12 @@ def test_a_message_begun_before_a_question_is_not_its_answer(page, api, task, sc
     page.get_by_label("Message").press("Enter")
     expect(page.get_by_text("Queued")).to_be_visible()
     assert chat["status"] == "waiting"
+
+
+def test_ctrl_y_goes_to_the_plan_unless_one_is_typing(page, api, task):
+    Chat(api, task["id"]).wait_for("idle")
+    visit(page, f"{task['url']}activity/").keyboard.press("Control+y")
+    page.get_by_label("Message").press("Control+y")
+    expect(page.get_by_label("Message")).to_be_focused()
+    page.get_by_role("button", name="Send").press("Control+y")
+    expect(page.locator("#plan-text")).to_be_focused()

@@ -44,11 +44,12 @@ def update(
 def add_rule(project: Project, *, by: User, rule: str) -> AllowRule:
     access.require_trusted(by, project)
     rule = limits.one_line(rule, "A rule", longest=2000)
-    if not re.fullmatch(r"[\w-]+(\(.+\))?", rule):
+    if not re.fullmatch(r"([A-Z]|mcp__)[\w-]*(\(.+\))?", rule):
         raise Refused(
             "Write a rule as a tool's name, or as Bash(npm test *) or WebFetch(domain:example.com)."
         )
-    return project.allow_rules.create(rule=rule, created_by=by)
+    known = project.allow_rules.filter(session=None, rule=rule).first()
+    return known or project.allow_rules.create(rule=rule, created_by=by)
 
 
 def remove_rule(project: Project, rule_id: int, *, by: User) -> None:

@@ -1,5 +1,6 @@
 """Size limits, and the checks that every piece of incoming text goes through."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -75,3 +76,8 @@ def _storable(text: str, what: str) -> str:
     if "\0" in text:
         raise Refused(f"{what} holds a NUL character. It must be plain text.")
     return text
+
+
+def clip_output(text: str, length: int) -> str:
+    """A program's output, without its colours."""
+    return clip(re.sub(r"\x1b\[[\d;?]*[A-Za-z]", "", text), length)

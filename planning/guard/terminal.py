@@ -18,7 +18,7 @@ from planning.workflows import briefing
 from workspaces import access, limits, nodes, plugins, tasks
 from workspaces.agent import permissions
 from workspaces.errors import Refused
-from workspaces.models import Question, Session, Task, Turn
+from workspaces.models import Message, Question, Session, Task, Turn
 from workspaces.terminal import state
 
 logger = logging.getLogger(__name__)
@@ -99,6 +99,10 @@ def _asked(turn: Turn, payload: Payload) -> Payload:
     if payload["tool_name"] != Question.LEAVING_PLAN_MODE or _plan(turn).latest is None:
         state.asks_in_the_terminal(turn, limits.clip(str(payload["tool_name"]), 200))
         return {}
+    told = turn.session.messages.filter(role=Message.Role.USER).last()
+    if told and told.turn == turn and told.details.get("approves") == _plan(turn).content_number:
+        told.update(details={})  # One approval lets it leave plan mode once.
+        return _go_ahead(turn, arguments)
     question = permissions.hold(turn, Question.LEAVING_PLAN_MODE, {})
     while question and not nodes.stopping.wait(POLL_SECONDS):
         if permissions.take_answer(question):
@@ -125,6 +129,10 @@ def _feedback(turn: Turn, question: Question) -> str:
 def _verdict(turn: Turn, question: Question, arguments: Payload) -> Payload:
     if not question.is_allowed:
         return {"decision": {"behavior": "deny", "message": permissions.why_denied(question)}}
+    return _go_ahead(turn, arguments)
+
+
+def _go_ahead(turn: Turn, arguments: Payload) -> Payload:
     plan_files.sync(_plan(turn).pk)
     # Without the input, the CLI ignores an allow.
     decision = {

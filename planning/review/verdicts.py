@@ -8,13 +8,14 @@ from planning import plan_files, plans, revisions
 from planning.models import Comment, Plan, Review, Revision
 from planning.review import feedback, news, signoff
 from workspaces import access, limits, tasks, tending
-from workspaces.agent import permissions
+from workspaces.agent import permissions, sessions
 from workspaces.errors import Conflict, Refused
 from workspaces.models import Session, Task, User
 
 Verdict = Review.Verdict
 
 BEFORE_READY = (Task.Status.BACKLOG, Task.Status.PLANNING, Task.Status.REVIEW)
+APPROVED = "The plan is approved as it stands. Leave plan mode and carry it out."
 # Called with each plan that becomes final, in that transaction. Upper apps add to it.
 on_final: list[Callable[[Plan], None]] = []
 
@@ -48,11 +49,17 @@ def _judge(plan: Plan, by: User, verdict: str, revision: int, body: str) -> Revi
 
 
 def _let_it_start(plan: Plan, by: User) -> None:
-    """When Claude Code has asked to leave plan mode, an approval is the answer."""
+    """An approval answers a request to leave plan mode, or else tells the terminal to make one."""
     session = feedback.session_for(plan)
-    is_asking = session and session.pending and session.pending.kind == "plan"
-    if session and is_asking and access.may_steer(by, session) and not signoff.obstacles(plan):
+    if not (session and session.is_terminal and access.may_steer(by, session)):
+        return
+    if signoff.obstacles(plan):
+        return
+    if session.pending and session.pending.kind == "plan":
         permissions.decide(session, by=by, allow=True)
+    elif session.permission_mode == "plan" and not session.is_busy:
+        message = sessions.send(session, by=by, text=APPROVED, may_answer=False)
+        message.update(details={"approves": plan.content_number})
 
 
 def _record(plan: Plan, reviewed: Revision, by: User, verdict: str, body: str = "") -> Review:

@@ -107,7 +107,7 @@ def test_it_leaves_no_process_and_resumes_after_a_restart(server, api, scripted,
         viewer.wait_for("Still here.")
 
 
-def test_the_server_stops_while_a_review_is_awaited(server, api, scripted):
+def test_a_review_can_be_finished_after_a_restart(server, api, scripted):
     scripted.add(turns.write_native_plan(), use("ExitPlanMode"))
     chat = Chat(api, 1, workflow="terminal")
     chat.wait_for("waiting")
@@ -118,6 +118,24 @@ def test_the_server_stops_while_a_review_is_awaited(server, api, scripted):
     server.start()
     assert (chat["status"], chat["pending"]) == ("idle", None)
     assert api.get("/tasks/1/plan/threads")["count"] == 1
+    write = use("Write", file_path=str(chat.worktree / "new.py"), content="x\n")
+    scripted.add(use("ExitPlanMode"), write, "Built it.")
+    Reader(api, 1).submit("approve")
+    until((chat.worktree / "new.py").exists)
+
+
+def test_feedback_can_be_sent_after_the_dialog_was_dismissed(api, scripted):
+    scripted.add(turns.write_native_plan(), use("ExitPlanMode"), "I will think again.")
+    chat = Chat(api, 1, workflow="terminal")
+    with Viewer(api, chat.id) as viewer:
+        viewer.wait_for("Would you like to proceed")
+        chat.wait_for("waiting")
+        viewer.type("\x1b")
+        chat.wait_for("idle")
+        Reader(api, 1).submit("request_changes", "Too often.")
+        chat.post("retry")
+        viewer.wait_for("I will think again.")
+    assert scripted.of_kind("main")[-1].mentions("Too often.")
 
 
 def test_ten_megabytes_arrive_whole_beside_a_viewer_that_has_stalled(api, scripted):

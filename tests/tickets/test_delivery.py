@@ -77,14 +77,18 @@ def test_line_comments_are_private_until_submitted_and_reach_the_agent_from_the_
 def test_with_no_remote_it_commits_and_keeps_the_branch(work, api, repository, client, trusted):
     work.deliver()
     assert "Nothing differs" in work["error"]
-    hook = repos.script(repository / ".git/hooks/pre-commit", "echo line 1 is too long; exit 1")
-    work.write("app.py").deliver()
-    assert "line 1 is too long" in work["output"]
+    hook = repos.script(repository / ".git/hooks/pre-commit", r"printf '\033[31mtoo long'; exit 1")
+    client.force_login(trusted)
+    work.write("app.py")
+    assert "Nothing differs" not in client.get(f"{work.url}/changes/").text
+    work.deliver()
+    assert work["output"].strip() == "too long"
     hook.unlink()
     work.deliver()
     branch = api.get(work.url)["branch"]
-    client.force_login(trusted)
     assert f"merge {branch}" in client.get(f"{work.url}/changes/").text
+    work.write("more.py")
+    assert f"merge {branch}" not in client.get(f"{work.url}/changes/").text
     api.patch(work.url, {"status": "done"})
     jobs.run()
     assert (

@@ -41,3 +41,9 @@ def test_other_tools():
     rule = rules.suggest("WebFetch", {"url": "https://docs.test/a"})
     urls = ["https://docs.test/b", "https://docs.test.other.test/", "https://docs.test@other.test/"]
     assert [rules.allows(rule, "WebFetch", {"url": url}) for url in urls] == [True, False, False]
+
+
+def test_a_project_keeps_a_rule_once_and_refuses_one_that_names_no_tool(api, project, trusted):
+    url = f"/projects/{project.pk}/allow-rules"
+    assert api.post(url, {"rule": "Bash(ls *)"}) == api.post(url, {"rule": "Bash(ls *)"})
+    api.post(url, {"rule": "bash(ls)"}, expect=422)

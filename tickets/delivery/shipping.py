@@ -21,6 +21,7 @@ from workspaces.models import Task, User, Workspace
 # What is between these is banto's to rewrite. The rest of a body is people's.
 START, END = "<!-- banto:delivery -->", "<!-- /banto:delivery -->"
 MOST_LISTED = 50
+NO_CHANGES = "Nothing differs from the base branch yet."
 
 
 @transaction.atomic
@@ -54,7 +55,9 @@ def tend(workspace: Workspace) -> None:
                     "The commit was refused, most likely by one of the repository's hooks.",
                     failure.output,
                 )
-        delivery.update(finished_at=timezone.now(), error=error, output=limits.clip(output, 30_000))
+        delivery.update(
+            finished_at=timezone.now(), error=error, output=limits.clip_output(output, 30_000)
+        )
         events.publish(workspace.task, "task.changed")
 
 
@@ -65,7 +68,7 @@ def _deliver(delivery: Delivery, workspace: Workspace) -> None:
     _step(delivery, "Committing")
     changed = [one["path"] for one in reading.read_here(workspace, "")["files"]]
     if not changed:
-        raise Refused(f"Nothing differs from {project.base_branch} yet.")
+        raise Refused(NO_CHANGES)
     message = f"{delivery.title}\n\nFor {task.key}.\n"
     commits.commit_all(
         folder,

@@ -41,6 +41,8 @@ def page(request: Request, pk: int) -> HttpResponse:
         context |= _diff(request, task)
     except Refused as refused:
         context["problem"] = str(refused)
+    if delivery and delivery.error == shipping.NO_CHANGES:
+        context["is_failure_over"] = bool(context.get("files"))
     if request.htmx:
         return render(request, "tickets/changes/_tab.html", context)
     if workspace and workspace.is_ready:

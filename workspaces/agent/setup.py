@@ -1,7 +1,6 @@
 """Making a worktree fit to run commands in: copied files, variables and the set-up script."""
 
 import os
-import re
 import subprocess
 import time
 from contextlib import suppress
@@ -105,7 +104,7 @@ def _end_of(log: Path) -> str:
     with log.open("rb") as file:
         file.seek(max(0, log.stat().st_size - SHOWN_OUTPUT))
         text = file.read(SHOWN_OUTPUT).decode(errors="replace")
-    return limits.clip(re.sub(r"\x1b\[[\d;?]*[A-Za-z]", "", text), SHOWN_OUTPUT)
+    return limits.clip_output(text, SHOWN_OUTPUT)
 
 
 def _show(row: Message, **details: str) -> None:

@@ -73,3 +73,4 @@ terminal.textarea.ariaLabel = "Terminal. F6 leaves it.";
 connect();
 new ResizeObserver(claimSize).observe(element);
 terminal.focus();
+document.addEventListener("click", ({ target }) => target.closest("#terminal-state button") && terminal.focus());

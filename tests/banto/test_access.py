@@ -197,7 +197,7 @@ def status_of(user, method, path, ids):
     body |= {"body": "T", "verdict": "approve", "resolved": True, "usernames": []}
     body |= {"name": "T", "username": "tomas", "role": "developer"}
     body |= {"other": ids["ticket"], "ticketId": ids["ticket"], "overwrite": True}
-    body |= {"rule": "Bash", "keys": []}
+    body |= {"rule": "Bash", "keys": [], "path": "app.py", "startLine": 1, "endLine": 1}
     client = Client()
     is_json = path.startswith("/api") and method != "GET"
     if path.endswith(("/upload", "/attachments")):

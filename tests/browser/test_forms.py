@@ -30,6 +30,7 @@ def test_a_message_over_the_limit_stays_in_its_box(page, console, api, task):
     page.goto(task["url"])
     text = "word " * 110_000
     page.get_by_label("Message").evaluate("(box, text) => box.value = text", text)
+    page.get_by_label("Message").dispatch_event("input")
     page.get_by_role("button", name="Send").click()
     expect(page.get_by_text("at most 512 KiB")).to_be_visible()
     assert page.get_by_label("Message").input_value() == text

@@ -99,7 +99,7 @@ def test_the_model_is_offered_only_these_tools(api, task, model):
         *("Agent", "AskUserQuestion", "Edit", "Glob", "Grep", "Read", "TaskCreate", "TaskUpdate"),
         "Write",
         *("mcp__banto__git_blame", "mcp__banto__git_log", "mcp__banto__git_show"),
-        *("mcp__banto__list_threads", "mcp__banto__propose_tickets"),
+        *("mcp__banto__list_threads", "mcp__banto__list_tickets", "mcp__banto__propose_tickets"),
         "mcp__banto__reply_to_thread",
     ]
 

@@ -1,6 +1,7 @@
 """Claude Code's own interface, in a real terminal on a real server."""
 
 import signal
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -24,6 +25,15 @@ def api(served_api, server, repository):
     served_api.post("/projects", {"repository": str(repository)})
     served_api.post("/tasks", {"projectId": 1, "title": "Retry"})
     return served_api
+
+
+def names_of(processes):
+    """Of those that are still alive."""
+    found = []
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            found += [process.name()] if process.status() != psutil.STATUS_ZOMBIE else []
+    return found
 
 
 def test_the_review_is_the_answer_to_leaving_plan_mode(api, scripted, repository):
@@ -84,15 +94,10 @@ def test_it_leaves_no_process_and_resumes_after_a_restart(server, api, scripted,
         viewer.wait_for("& sleep 600")
         viewer.type("\r")
         family = psutil.Process(server.process.pid)
-        until(
-            lambda: [child.name() for child in family.children(recursive=True)].count("sleep") == 2
-        )
+        until(lambda: names_of(family.children(recursive=True)).count("sleep") == 2)
     children = family.children(recursive=True)
     server.stop(how)
-    until(
-        lambda: not any(child.is_running() and child.status() != "zombie" for child in children),
-        timeout=10,
-    )
+    until(lambda: not names_of(children), timeout=10)
 
     server.start()
     assert (chat["status"], chat["error"]) == ("idle", None)

@@ -120,4 +120,5 @@ def test_the_panes_queries_do_not_grow_with_its_threads(tomas, aiko, client, dev
         return len(queries)
 
     client.force_login(developer)
+    add_and_count()  # The first look also notes that the plan has been seen.
     assert len({add_and_count() for _ in range(3)}) == 1

@@ -180,12 +180,15 @@ class Storm:
 
     def __init__(self, seed):
         self.chance, self.is_dead = random.Random(seed), False
+        self.links_refused = 0
 
     def at_the_tracker(self, method, path):
         error = (self.chance.choice([500, 502, 503]), "Down", {})
         refusals = [THROTTLED, (401, "Bad credentials", {}), (422, "Validation Failed", {})]
         faults = [error, LOSE_ANSWER, lambda: error, self.die, self.chance.choice(refusals)]
-        return self.chance.choice(faults) if self.chance.random() < 0.25 else None
+        fault = self.chance.choice(faults) if self.chance.random() < 0.25 else None
+        self.links_refused += fault == refusals[-1] and path.endswith(("sub_issues", "blocked_by"))
+        return fault
 
     def die(self):
         self.is_dead = True
@@ -238,9 +241,10 @@ def test_a_random_fault_at_every_step(github, project, developer, first, caplog)
         )
         assert len(made) == 4 == task.children.count() + 1, seed
         assert "Other work." in github.issues[numbers["Part 1"] - 1]["body"], seed
-        assert set(github.links["blocked_by", numbers["Part 3"]]) == {
-            numbers["Part 1"],
-            numbers["Part 2"],
-        }, seed
-        assert len(github.links["sub_issues", numbers["Plan"]]) == 3, seed
+        # A link that GitHub refuses outright is given in words, and its ticket says so.
+        in_words = sum(not made for one in plan.tickets.all() for made in one.links.values())
+        blockers = github.links["blocked_by", numbers["Part 3"]]
+        assert set(blockers) <= {numbers["Part 1"], numbers["Part 2"]}, seed
+        linked = len(blockers) + len(github.links["sub_issues", numbers["Plan"]])
+        assert 5 - linked == in_words <= storm.links_refused, seed
     assert "Traceback" not in caplog.text

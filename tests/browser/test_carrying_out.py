@@ -100,7 +100,7 @@ def test_a_terminals_plan_is_reviewed_revised_approved_and_built(
     page.get_by_role("button", name="Request changes").click()
     expect(page.locator("#plan-body")).to_contain_text("a nightly job")
     expect(page.get_by_text("The agent is waiting for this review")).to_be_visible()
-    page.get_by_role("button", name="Approve").click()
+    page.get_by_role("button", name="Approve", exact=True).click()
 
     expect(screen).to_contain_text("Built it.")
     page.reload()

@@ -113,7 +113,7 @@ def test_two_people_review_and_both_see_the_proof(
     expect(thread(aiko, "Which line")).to_contain_text("The last one.")
     aiko.get_by_text("Note", exact=True).click()
     aiko.get_by_label("Note with your review").fill("Ship phase 1 first.")
-    aiko.get_by_role("button", name="Approve").click()
+    aiko.get_by_role("button", name="Approve", exact=True).click()
     expect(mei.locator("#plan-status .badge")).to_have_text("Approved")
 
 
@@ -232,7 +232,7 @@ def test_approving_a_replaced_revision_keeps_the_comments_and_opens_the_changes(
     open_plan(page, task)
     comment(page, "three more chances", "Keep me")
     plan.edit("hourly", "nightly")
-    page.get_by_role("button", name="Approve").click()
+    page.get_by_role("button", name="Approve", exact=True).click()
     expect(page.get_by_text("revision 2, not 1")).to_be_visible()
     expect(page.locator(".line.added")).to_contain_text("nightly")
     expect(page.get_by_text("1 pending comment")).to_be_visible()

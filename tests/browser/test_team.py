@@ -76,7 +76,7 @@ def test_what_needs_me_arrives_live_and_is_dealt_with_in_place(
     plan.put("reviewers", {"usernames": ["aiko"]})
     aiko.locator("#needs summary").get_by_text("Review").click()
     expect(aiko.get_by_role("heading", name="Phase 2: Schedule retries")).to_be_visible()
-    aiko.get_by_role("button", name="Approve").click()
+    aiko.get_by_role("button", name="Approve", exact=True).click()
     expect(mei.locator("#reviews")).to_contain_text("Approved")
     expect(aiko).to_have_title("Dashboard · banto")
 

@@ -52,7 +52,7 @@ def stop(plan: Plan, *, by: User) -> None:
     """After the request that is under way. Harmless when nothing is being published."""
     access.require_developer(by, plan.task.project)
     for publication in plan.publications.filter(finished_at=None):
-        publication.update(stop_requested=True, resume_at=None)
+        publication.update(stop_requested=True, resume_at=None, waiting_for="")
         nodes.enqueue("tickets.jobs.publish", publication.pk)
         editing.announce(plan)
 

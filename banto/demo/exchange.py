@@ -7,7 +7,9 @@ from pathlib import Path
 
 from banto.demo.model import Json, Request
 
-NOT_SPOKEN = re.compile(r"<(system-reminder|banto-note)>.*?</\1>", re.S)
+NOT_SPOKEN = re.compile(
+    r"<(system-reminder|banto-note)>.*?</\1>|^Continue from where you left off\.$", re.S
+)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.conftest import visit
 from tests.support import repos, turns
 from tests.support.chat import Chat
 

@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 
 from tests.support.console import Machine
@@ -13,11 +15,13 @@ def api(served_api, repository):
 @pytest.fixture
 def machine(tmp_path, api):
     token = api.headers["Authorization"].split()[1]
-    return Machine(tmp_path / "laptop", BANTO_URL=api.server.url, BANTO_TOKEN=token)
+    url = api.server.env.get("BANTO_URL", api.server.url)
+    return Machine(tmp_path / "laptop", BANTO_URL=url, BANTO_TOKEN=token)
 
 
 @pytest.fixture
 def far_away(server):
     """A name for the loopback address that the client does not take for its own machine."""
-    server.env["BANTO_URL"] = "http://127.1"
-    return lambda machine: machine.env.update(BANTO_URL=f"http://127.1:{server.port}")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        server.port = free.getsockname()[1]
+    server.env["BANTO_URL"] = f"http://127.1:{server.port}"

@@ -46,7 +46,7 @@ def test_a_conversation_with_a_question_a_stop_and_a_terminal_editor(machine, ap
 
         console.type(CTRL_Y)
         console.wait_for("Replace what?")
-        console.type("hourly>nightly\r")
+        console.type("an hourly>a nightly\r")
         console.wait_for("The plan is now at revision 3")
         own = Path(api.get("/tasks/1")["worktreePath"], api.get("/sessions/1")["planFilePath"])
         assert machine.editor_saw()["arguments"] == ["--title", "a plan", str(own)]
@@ -61,7 +61,6 @@ def test_a_conversation_with_a_question_a_stop_and_a_terminal_editor(machine, ap
 
 @pytest.mark.full
 def test_a_windowed_editor_far_from_the_server(far_away, machine, api, scripted):
-    far_away(machine)
     machine.install_editor("code")
     scripted.add(turns.write_plan("# Do\n\n- [ ] One\n"), use("Bash", command="touch made"))
     chat, plan = Chat(api, 1, workflow="feature"), Reader(api, 1)
@@ -93,7 +92,6 @@ def test_a_windowed_editor_far_from_the_server(far_away, machine, api, scripted)
 @pytest.mark.full
 @pytest.mark.parametrize("theirs", ["hourly", "Card payment"])
 def test_an_edit_that_crosses_another_loses_neither(far_away, machine, api, theirs):
-    far_away(machine)
     machine.install_editor("vim")
     api.put("/tasks/1/plan", {"content": turns.PLAN})
     plan = Reader(api, 1)

@@ -110,7 +110,8 @@ def test_the_ordinary_dialog_stays(claude, machine, api, scripted, why):
     with claude(*["git@git.test:team/other.git"] * (why == "another repository")) as console:
         scripted.add("Starting now.")
         console.wait_for("Would you like to proceed")
-        until(lambda: console.type("\r") or len(scripted.of_kind("main")) > 2)
+        console.wait_for("esc to cancel")
+        console.type("2")
         console.wait_for("Starting now.")
         assert ("bantoisnotreviewing" in console.letters) == (why == "no server")
     assert api.get("/tasks")["count"] == 1 + (why == "answered in the dialog")

@@ -1,6 +1,7 @@
 """Claude Code's own interface, in a real terminal on a real server."""
 
 import signal
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -24,6 +25,15 @@ def api(served_api, server, repository):
     served_api.post("/projects", {"repository": str(repository)})
     served_api.post("/tasks", {"projectId": 1, "title": "Retry"})
     return served_api
+
+
+def names_of(processes):
+    """Of those that are still alive."""
+    found = []
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            found += [process.name()] if process.status() != psutil.STATUS_ZOMBIE else []
+    return found
 
 
 def test_the_review_is_the_answer_to_leaving_plan_mode(api, scripted, repository):
@@ -84,15 +94,10 @@ def test_it_leaves_no_process_and_resumes_after_a_restart(server, api, scripted,
         viewer.wait_for("& sleep 600")
         viewer.type("\r")
         family = psutil.Process(server.process.pid)
-        until(
-            lambda: [child.name() for child in family.children(recursive=True)].count("sleep") == 2
-        )
+        until(lambda: names_of(family.children(recursive=True)).count("sleep") == 2)
     children = family.children(recursive=True)
     server.stop(how)
-    until(
-        lambda: not any(child.is_running() and child.status() != "zombie" for child in children),
-        timeout=10,
-    )
+    until(lambda: not names_of(children), timeout=10)
 
     server.start()
     assert (chat["status"], chat["error"]) == ("idle", None)
@@ -107,7 +112,7 @@ def test_it_leaves_no_process_and_resumes_after_a_restart(server, api, scripted,
         viewer.wait_for("Still here.")
 
 
-def test_the_server_stops_while_a_review_is_awaited(server, api, scripted):
+def test_a_review_can_be_finished_after_a_restart(server, api, scripted):
     scripted.add(turns.write_native_plan(), use("ExitPlanMode"))
     chat = Chat(api, 1, workflow="terminal")
     chat.wait_for("waiting")
@@ -118,6 +123,24 @@ def test_the_server_stops_while_a_review_is_awaited(server, api, scripted):
     server.start()
     assert (chat["status"], chat["pending"]) == ("idle", None)
     assert api.get("/tasks/1/plan/threads")["count"] == 1
+    write = use("Write", file_path=str(chat.worktree / "new.py"), content="x\n")
+    scripted.add(use("ExitPlanMode"), write, "Built it.")
+    Reader(api, 1).submit("approve")
+    until((chat.worktree / "new.py").exists)
+
+
+def test_feedback_can_be_sent_after_the_dialog_was_dismissed(api, scripted):
+    scripted.add(turns.write_native_plan(), use("ExitPlanMode"), "I will think again.")
+    chat = Chat(api, 1, workflow="terminal")
+    with Viewer(api, chat.id) as viewer:
+        viewer.wait_for("Would you like to proceed")
+        chat.wait_for("waiting")
+        viewer.type("\x1b")
+        chat.wait_for("idle")
+        Reader(api, 1).submit("request_changes", "Too often.")
+        chat.post("retry")
+        viewer.wait_for("I will think again.")
+    assert scripted.of_kind("main")[-1].mentions("Too often.")
 
 
 def test_ten_megabytes_arrive_whole_beside_a_viewer_that_has_stalled(api, scripted):

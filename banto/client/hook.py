@@ -5,6 +5,7 @@ An empty answer is no opinion, which leaves Claude Code's ordinary dialog.
 
 import json
 import os
+import re
 import sys
 import time
 from argparse import Namespace
@@ -18,6 +19,7 @@ from banto.client.errors import Code, Failure
 POLL_SECONDS = 1
 # A review outlasts a restart of the server.
 PATIENCE = 60
+LINK = "Review this plan in banto: "
 EDITED = "The plan file was edited during the review. Read it again before you change it."
 
 
@@ -27,17 +29,13 @@ def run(options: Namespace) -> None:
         return
     try:
         payload = json.load(sys.stdin)
-        event, folder = payload["hook_event_name"], Path(payload["cwd"])
-        handler = HANDLERS[event]
+        handler, folder = HANDLERS[payload["hook_event_name"]], Path(payload["cwd"])
     except (ValueError, KeyError, TypeError):
         raise Failure("Claude Code runs this. `banto hook install` sets that up.") from None
-    try:
+    with suppress(Failure):
         server = Server.chosen(timeout=10)
         if projects := finding.of_folder(server, server.every("/projects"), folder):
             print(json.dumps(handler(Conversation(server, projects[0], payload))))
-    except Failure as failure:
-        if event == "PreToolUse":
-            print(json.dumps({"systemMessage": f"banto is not reviewing this plan. {failure}"}))
 
 
 class Conversation:
@@ -45,10 +43,10 @@ class Conversation:
         self.server, self.url = server, f"/projects/{project['id']}/conversations"
         self.payload, self.arguments = payload, payload.get("tool_input") or {}
         self.key = {"key": payload.get("session_id")}
+        self.plan = re.sub(rf"\A{LINK}\S+\n\n", "", self.arguments.get("plan") or "")
 
     def send(self) -> Json:
-        content = self.arguments.get("plan") or ""
-        return self.server.call("PUT", f"{self.url}/plan", self.key | {"content": content})
+        return self.server.call("PUT", f"{self.url}/plan", self.key | {"content": self.plan})
 
     def verdict(self) -> Json:
         return self.server.post(f"{self.url}/verdict", self.key)
@@ -67,16 +65,15 @@ class Conversation:
                                 asked.add(block["id"])
         return len(asked & answered)
 
-    def take_edits(self, content: str) -> bool:
-        path = self.arguments.get("planFilePath")
-        is_edited = content.strip() != self.arguments["plan"].replace("\r\n", "\n").strip()
-        if is_edited and path:
+    def write_plan(self, content: str) -> None:
+        if path := self.arguments.get("planFilePath"):
             disk.replace(Path(path), content)
-        return bool(is_edited)
 
 
 def _announce(conversation: Conversation) -> Json:
-    return {"systemMessage": f"Review this plan in banto: {conversation.send()['url']}"}
+    """The dialog shows the plan's file and hides all that a hook prints, so the link goes there."""
+    conversation.write_plan(f"{LINK}{conversation.send()['url']}\n\n{conversation.plan}")
+    return {}
 
 
 def _await_review(conversation: Conversation) -> Json:
@@ -96,7 +93,8 @@ def _await_review(conversation: Conversation) -> Json:
 
 
 def _decision(conversation: Conversation, found: Json) -> Json:
-    is_edited = conversation.take_edits(found["content"])
+    is_edited = found["content"].strip() != conversation.plan.strip()
+    conversation.write_plan(found["content"])
     if found["verdict"] == "approve":
         # Someone else approved, so what the agent may do unasked stays the person's own choice.
         return {

@@ -12,14 +12,15 @@ from banto.client.errors import Failure
 from workspaces.agent import operator
 
 ENDING = " -m banto hook run"
-# The first prints the link, the second waits for the review, and the third passes notes on.
+# The first shows the link, the second waits for the review, and the third passes notes on.
 SECONDS = {"PreToolUse": 30, "PermissionRequest": 86_400, "PostToolUse": 30}
 
 
 def install(options: Namespace) -> None:
     path = operator.folder() / "settings.json"
     settings = _without_ours(_read(path))
-    command = f"{shlex.quote(sys.executable)} -P{ENDING}"
+    # With no shell in between, the hook can tell when Claude Code has gone.
+    command = f"exec {shlex.quote(sys.executable)} -P{ENDING}"
     for event, seconds in SECONDS.items():
         hook = {"type": "command", "command": command, "timeout": seconds}
         entry = {"matcher": "ExitPlanMode", "hooks": [hook]}

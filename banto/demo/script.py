@@ -49,7 +49,7 @@ def _use(tool: str, say: str = "", /, **arguments: Any) -> Json:
 
 def _choose(exchange: Exchange) -> Scene:
     tools = exchange.request.tool_names
-    if "ExitPlanMode" in tools:
+    if "The plan file: " not in exchange.system:
         return _terminal(exchange)
     if exchange.said.startswith(OPENING):
         return _revise(exchange)

@@ -242,6 +242,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "sent_digest",
+                    models.CharField(blank=True, help_text="Of its last plan.", max_length=64),
+                ),
+                (
                     "feedback",
                     models.TextField(blank=True, help_text="Repeated until the agent asks again."),
                 ),

@@ -14,6 +14,7 @@ class Conversation(SharedRow):
 
     plan = models.OneToOneField(Plan, models.CASCADE, related_name="conversation")
     key = models.CharField(max_length=100, db_index=True, help_text="Claude Code's session id.")
+    sent_digest = models.CharField(max_length=64, blank=True, help_text="Of its last plan.")
     feedback = models.TextField(blank=True, help_text="Repeated until the agent asks again.")
     asked_at = models.DateTimeField(null=True, blank=True)
 

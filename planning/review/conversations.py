@@ -13,7 +13,7 @@ from planning import imports, plans
 from planning.models import Conversation, Plan
 from planning.review import feedback, signoff
 from planning.text import document
-from workspaces import access, events, limits, tasks
+from workspaces import access, crypto, events, limits, tasks
 from workspaces.errors import NotFound
 from workspaces.models import Project, Task, User
 
@@ -31,8 +31,10 @@ def submit(project: Project, *, by: User, key: str, content: str) -> Plan:
     key, content = limits.one_line(key, "The conversation", longest=100), plans.clean(content)
     if conversation := _find(project, by, key):
         plan = conversation.plan
-        plans.edit(plan, by=by, content=content)
-        conversation.update(feedback="")
+        # Sending the same text again must not undo what has been edited here since.
+        if conversation.sent_digest != crypto.digest(content):
+            plans.edit(plan, by=by, content=content)
+        conversation.update(feedback="", sent_digest=crypto.digest(content))
         return plan
     with transaction.atomic():
         title = limits.clip(document.title_of(content) or "A plan from Claude Code", 400)
@@ -40,7 +42,7 @@ def submit(project: Project, *, by: User, key: str, content: str) -> Plan:
             project, by=by, title=title, status=Task.Status.REVIEW, assignee=by.username
         )
         plan = imports.from_text(task, by=by, content=content)
-        Conversation.objects.create(plan=plan, key=key)
+        Conversation.objects.create(plan=plan, key=key, sent_digest=crypto.digest(content))
     return plan
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -54,6 +55,14 @@ def test_installing_keeps_what_is_there_and_uninstalling_undoes_it(tmp_path):
 )
 def test_a_remote_has_one_name(url):
     assert remotes.name_of(url) == "git.test/team/billing"
+
+
+def is_taken(console, key, effect):
+    """A dialog ignores keys until the keyboard has rested for a moment."""
+    console.type(key)
+    with suppress(AssertionError):
+        return until(effect, timeout=3)
+    return False
 
 
 def write_own_plan(request):
@@ -110,8 +119,6 @@ def test_the_ordinary_dialog_stays(claude, machine, api, scripted, why):
     with claude(*["git@git.test:team/other.git"] * (why == "another repository")) as console:
         scripted.add("Starting now.")
         console.wait_for("Would you like to proceed")
-        console.wait_for("esc to cancel")
-        console.type("2")
+        until(lambda: is_taken(console, "\r", lambda: len(scripted.of_kind("main")) > 2))
         console.wait_for("Starting now.")
-        assert ("bantoisnotreviewing" in console.letters) == (why == "no server")
     assert api.get("/tasks")["count"] == 1 + (why == "answered in the dialog")

@@ -204,7 +204,8 @@ def _terminal(exchange: Exchange) -> Scene:
     if exchange.has_called("ExitPlanMode") and "approved your plan" in exchange.everything:
         yield from _note_the_change(exchange)
         return "I am a script, so I only noted that in CHANGES.md."
-    plan = draft("A change to billing", exchange.said, "All at once")
+    quoted = re.search("“(.*)”", exchange.said)  # banto types only a pointer to its messages.
+    plan = draft("A change to billing", quoted[1] if quoted else exchange.said, "All at once")
     while True:
         yield _use("Write", file_path=str(exchange.plan_file), content=plan)
         verdict = yield _use("ExitPlanMode")

@@ -15,12 +15,20 @@ from workspaces.models import Node, Role, User
 
 
 def pytest_addoption(parser):
-    parser.addoption("--all", action="store_true", help="also run the tests marked `full`")
+    parser.addoption(
+        "--all",
+        action="store_true",
+        help="also run the tests that are marked `full` or start a server",
+    )
 
 
 def pytest_collection_modifyitems(config, items):
     if not config.getoption("--all"):
-        left_out = [item for item in items if item.get_closest_marker("full")]
+        left_out = [
+            item
+            for item in items
+            if item.get_closest_marker("full") or "server" in item.fixturenames
+        ]
         config.hook.pytest_deselected(items=left_out)
         items[:] = [item for item in items if item not in left_out]
 

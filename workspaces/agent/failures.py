@@ -3,12 +3,12 @@
 from workspaces.limits import clip
 
 NO_CREDENTIALS = (
-    "The agent has no model credentials. An admin can enter an API key under Admin, Model "
-    "credential, or set ANTHROPIC_API_KEY where banto runs and restart it. Then retry."
+    "The agent has no model credentials. Set ANTHROPIC_API_KEY where banto runs and restart it, "
+    "or have an admin enter a key under Admin, Model credential. Then retry."
 )
 BAD_CREDENTIALS = (
-    "The model provider rejected banto's API key. An admin can enter another under Admin, Model "
-    "credential, or correct ANTHROPIC_API_KEY where banto runs and restart it. Then retry."
+    "The model provider rejected banto's API key. Correct ANTHROPIC_API_KEY where banto runs and "
+    "restart it, or have an admin enter another under Admin, Model credential. Then retry."
 )
 USAGE_LIMIT = (
     "The model provider's usage limit has been reached. Wait until it resets, or raise it in "

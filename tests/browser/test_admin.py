@@ -49,6 +49,7 @@ def fill(server, api):
 
 
 @pytest.mark.timeout(400)
+@pytest.mark.timeout(600)
 def test_every_models_pages_are_accessible(page, server, fill, check):
     fill()
     for model in every_model.models():

@@ -94,9 +94,9 @@ def test_it_refuses_a_plan_over_the_limit(api, url):
     api.get(url, expect=404)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_files_as_windows_saves_them_read_as_clean_ones(encoding):
-    assert encoding.decode(turns.PLAN.replace("\n", "\r\n").encode(encoding)) == turns.PLAN
+@pytest.mark.parametrize("saved_as", ["utf-8", "utf-8-sig", "utf-16"])
+def test_files_as_windows_saves_them_read_as_clean_ones(saved_as):
+    assert encoding.decode(turns.PLAN.replace("\n", "\r\n").encode(saved_as)) == turns.PLAN
 
 
 def test_the_title_is_the_first_real_heading():

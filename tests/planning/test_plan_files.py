@@ -4,7 +4,7 @@ import pytest
 
 from planning import plan_files, revisions
 from planning.models import Plan, Revision
-from planning.text import document
+from planning.text import document, encoding
 from planning.watcher import MERGE_WITHIN, SETTLE, Pacer
 from tests.support import jobs, turns
 from workspaces import limits

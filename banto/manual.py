@@ -25,17 +25,20 @@ FIRST = [
 ]
 
 
-def titles() -> dict[str, str]:
-    return {stem: text.partition("\n")[0].removeprefix("# ") for stem, text in _texts().items()}
-
-
-def _texts() -> dict[str, str]:
+def read() -> dict[str, str]:
     paths = {path.stem: path for path in sorted((settings.CONTENT_DIR / "docs").glob("*.md"))}
-    return {stem: paths[stem].read_text(encoding="utf-8") for stem in [*FIRST, *paths]}
+    return {
+        stem: paths[stem].read_text(encoding="utf-8") for stem in dict.fromkeys([*FIRST, *paths])
+    }
+
+
+def titles(texts: dict[str, str]) -> dict[str, str]:
+    return {stem: text.partition("\n")[0].removeprefix("# ") for stem, text in texts.items()}
 
 
 def page(request: HttpRequest, name: str = "getting-started") -> HttpResponse:
-    texts, headings = _texts(), titles()
+    texts = read()
+    headings = titles(texts)
     if name not in texts:
         raise Http404
     html = markdown.markdown(texts[name], extensions=["fenced_code", "tables", "toc"])

@@ -22,7 +22,12 @@ def page(request: HttpRequest) -> HttpResponse:
     ]
     routes.sort(key=lambda route: route["tag"])
     groups = {tag: list(found) for tag, found in groupby(routes, lambda route: route["tag"])}
-    context = {"name": "routes", "title": "API routes", "titles": manual.titles(), "groups": groups}
+    context = {
+        "name": "routes",
+        "title": "API routes",
+        "titles": manual.titles(manual.read()),
+        "groups": groups,
+    }
     return render(request, "banto/routes.html", context)
 
 

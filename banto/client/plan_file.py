@@ -76,8 +76,7 @@ class Copy(PlanFile):
             self._note(saved["content"], seen=mine)
         elif self._read() == mine:
             self._agree(saved)
-        self.revision = saved["revision"]
-        return f"Saved as revision {self.revision}."
+        return f"Saved as revision {saved['revision']}."
 
     def _read(self) -> str | None:
         try:
@@ -96,7 +95,6 @@ class Copy(PlanFile):
     def _agree(self, plan: Json) -> None:
         disk.replace(self.path, plan["content"])
         self._note(plan["content"], seen=plan["content"])
-        self.revision = plan["revision"]
 
     def _note(self, content: str, *, seen: str) -> None:
         disk.replace(

@@ -13,9 +13,10 @@ from django.views.decorators.csrf import csrf_exempt
 from planning import plan_files, plans, twins
 from planning.guard.hooks import turn_of
 from planning.models import Plan
-from planning.review import feedback, signoff
+from planning.review import feedback
+from planning.review.verdicts import BEFORE_READY
 from planning.workflows import briefing
-from workspaces import access, limits, nodes, plugins, tasks
+from workspaces import limits, nodes, plugins, tasks
 from workspaces.agent import permissions
 from workspaces.errors import Refused
 from workspaces.models import Message, Question, Session, Task, Turn
@@ -76,14 +77,8 @@ def _after_tool(turn: Turn, payload: Payload) -> Payload:
     with transaction.atomic():
         task = turn.session.task
         task.lock()
-        earlier = (Task.Status.BACKLOG, Task.Status.PLANNING, Task.Status.REVIEW)
-        tasks.advance(task, Task.Status.DOING, only_from=earlier, because="work started")
-    trusted = [
-        one
-        for one in signoff.approval_notes(_plan(turn))
-        if access.may_steer(one.author, turn.session)
-    ]
-    notes = "\n\n".join(f"{one.author} approved with this note:\n{one.text}" for one in trusted)
+        tasks.advance(task, Task.Status.DOING, only_from=BEFORE_READY, because="work started")
+    notes = feedback.approval_text(_plan(turn))
     return {"additionalContext": notes} if notes else {}
 
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from planning import imports, plans
 from planning.models import Conversation, Plan
-from planning.review import feedback, signoff
+from planning.review import feedback
 from planning.text import document
 from workspaces import access, crypto, events, limits, tasks
 from workspaces.errors import NotFound
@@ -59,9 +59,7 @@ def answer(project: Project, *, by: User, key: str) -> Answer:
         conversation.update(feedback=text)
         found = Answer(plan, "request_changes", text)
     elif plan.status in (Plan.Status.APPROVED, Plan.Status.FINAL):
-        notes = [one for one in signoff.approval_notes(plan) if feedback.is_heard(one.author, plan)]
-        said = (f"{one.author} approved with this note:\n{one.text}" for one in notes)
-        found = Answer(plan, "approve", "\n\n".join(said))
+        found = Answer(plan, "approve", feedback.approval_text(plan))
     conversation.update(asked_at=None if found.verdict else timezone.now())
     if found.verdict or not was_waiting:
         events.publish(plan.task, "review.changed", planId=plan.pk)

@@ -63,6 +63,12 @@ def is_heard(user: User, plan: Plan) -> bool:
     return True
 
 
+def approval_text(plan: Plan) -> str:
+    """What its approvers left for an agent that is leaving plan mode."""
+    notes = [one for one in signoff.approval_notes(plan) if is_heard(one.author, plan)]
+    return "\n\n".join(f"{one.author} approved with this note:\n{one.text}" for one in notes)
+
+
 def is_guarded(plan: Plan) -> bool:
     """Whether its agent sees only what has been sent to it, and not every open comment."""
     return plan.review_requests.exists() or plan.is_from_elsewhere or bool(_commanding(plan))

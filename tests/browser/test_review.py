@@ -50,6 +50,11 @@ def begin_comment(page, text):
     expect(page.locator(":focus")).to_have_attribute("placeholder", "Leave a comment...")
 
 
+def show(page, view):
+    page.get_by_role("button", name=view).click()
+    expect(page.locator("#plan-body")).to_have_attribute("data-view", view.lower())
+
+
 def comment(page, text, body):
     begin_comment(page, text)
     page.keyboard.type(body)
@@ -109,7 +114,7 @@ def test_two_people_review_and_both_see_the_proof(
     mei.keyboard.type("The last one.")
     mei.reload()
     thread(mei, "Which line").get_by_role("button", name="Reply", exact=True).click()
-    aiko.get_by_role("button", name="Rendered").click()
+    show(aiko, "Rendered")
     expect(thread(aiko, "Which line")).to_contain_text("The last one.")
     aiko.get_by_text("Note", exact=True).click()
     aiko.get_by_label("Note with your review").fill("Ship phase 1 first.")
@@ -243,7 +248,7 @@ def test_the_picker_shows_and_restores_an_old_revision(page, task, plan):
     plan.edit(turns.PLAN[turns.PLAN.index("## Risks") :], "")
     open_plan(page, task, "changes")
     expect(page.locator(".summary li")).to_have_text("RemovedRisks and mitigations")
-    page.get_by_role("button", name="Rendered").click()
+    show(page, "Rendered")
     expect(page.locator("article.prose")).to_be_visible()
     page.get_by_label("Revision", exact=True).select_option("1")
     expect(page.get_by_role("heading", name="Risks and mitigations")).to_be_visible()
@@ -299,7 +304,7 @@ def test_a_form_is_never_hidden_moved_or_given_another_lines_text(page, task, pl
     expect(page.get_by_text("Plan updated")).to_be_visible()
     expect(form(page).get_by_label("Comment")).to_be_focused()
 
-    page.get_by_role("button", name="Source").click()
+    show(page, "Source")
     begin_comment(page, "first decline")
     page.keyboard.type("Stays on nine")
     page.locator("#L13 > a").click()

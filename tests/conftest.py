@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from tests.support import github as fake_github
-from tests.support import jobs, repos, sandbox, turns
+from tests.support import jobs, repos, sandbox, services, turns
 from tests.support.api import LocalApi, RemoteApi
 from tests.support.scripted_model import ScriptedModel
 from tests.support.server import PASSWORD, Server
@@ -27,7 +27,7 @@ def pytest_collection_modifyitems(config, items):
         left_out = [
             item
             for item in items
-            if item.get_closest_marker("full") or "server" in item.fixturenames
+            if item.get_closest_marker("full") or {"server", "postgres"} & {*item.fixturenames}
         ]
         config.hook.pytest_deselected(items=left_out)
         items[:] = [item for item in items if item not in left_out]
@@ -163,6 +163,12 @@ def served_api(server, _installation):
     folder, token = _installation
     shutil.copytree(folder, server.env["BANTO_DATA_DIR"])
     return RemoteApi(server.start(), token)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with services.Postgres() as service:
+        yield service
 
 
 @pytest.fixture

@@ -98,4 +98,6 @@ workspace_steps: list[Callable[[Workspace], None]] = []
 
 on_start: list[Callable[[], None]] = []
 on_sweep: list[Callable[[], None]] = []
+# On one node only.
+hourly: list[Callable[[], None]] = []
 on_stop: list[Callable[[], None]] = []

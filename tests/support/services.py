@@ -1,5 +1,6 @@
 """Real PostgreSQL and Redis servers on loopback, each with a folder and a port of its own."""
 
+import atexit
 import os
 import secrets
 import shutil
@@ -7,7 +8,7 @@ import signal
 import socket
 import subprocess
 import tempfile
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import psycopg
@@ -118,3 +119,11 @@ class Redis(Service):
     def answers(self):
         with suppress(redis.ConnectionError), redis.Redis.from_url(self.url) as client:
             return client.ping()
+
+
+def for_this_process():
+    """banto's variables for a PostgreSQL and a Redis that last until the tests end."""
+    started = ExitStack()
+    atexit.register(started.close)
+    postgres, broker = started.enter_context(Postgres()), started.enter_context(Redis())
+    return {"BANTO_DATABASE_URL": postgres.create(), "BANTO_REDIS_URL": broker.url}

@@ -58,7 +58,7 @@ def _django(arguments: list[str]) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "banto.settings")
     import django
     from django.core.exceptions import ImproperlyConfigured
-    from django.core.management import execute_from_command_line
+    from django.core.management import CommandError, execute_from_command_line
 
     from banto.database import migrate
 
@@ -66,6 +66,6 @@ def _django(arguments: list[str]) -> None:
         django.setup()
         if arguments[0] not in NEEDS_NO_MIGRATION and not {"-h", "--help"} & set(arguments):
             migrate()
-    except ImproperlyConfigured as error:
+    except (ImproperlyConfigured, CommandError) as error:
         sys.exit(f"banto: {error}")
     execute_from_command_line(["banto", *arguments])

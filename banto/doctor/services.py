@@ -7,6 +7,7 @@ import httpx
 import redis
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
+from django.core.management import CommandError
 from django.db import DatabaseError, connection
 from filelock import FileLock, Timeout
 
@@ -32,7 +33,7 @@ def git() -> str:
 def database() -> str:
     try:
         migrate()
-    except ImproperlyConfigured as error:
+    except (ImproperlyConfigured, CommandError) as error:
         raise Refused(str(error)) from None
     except DatabaseError as error:
         raise Refused(f"{error}. Check BANTO_DATABASE_URL, or restore a backup.") from None

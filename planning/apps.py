@@ -5,7 +5,7 @@ class PlanningConfig(AppConfig):
     name = "planning"
 
     def ready(self) -> None:
-        from planning import jobs, plan_files, task_page  # noqa: F401  (jobs register on import)
+        from planning import expiry, jobs, plan_files, task_page  # noqa: F401  (jobs register on import)
         from planning.review import agent_tools, overview
         from planning.watcher import watcher
         from planning.workflows.plan import PlanWorkflow
@@ -34,4 +34,5 @@ class PlanningConfig(AppConfig):
         plugins.workspace_steps.append(plan_files.tend)
         plugins.on_start += [watcher.start, watcher.refresh]
         plugins.on_sweep += [watcher.refresh, plan_files.sweep]
+        plugins.hourly += [expiry.guard_records, expiry.mid_turn_revisions]
         plugins.on_stop.append(watcher.stop)

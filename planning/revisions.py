@@ -18,7 +18,15 @@ ONE_SITTING = timedelta(minutes=10)
 def get(plan: Plan, number: int) -> Revision:
     if not 1 <= number <= plan.head.number:
         raise NotFound(f"This plan has no revision {number}.")
-    return plan.head if number == plan.head.number else plan.revisions.get(number=number)
+    found = (
+        plan.head if number == plan.head.number else plan.revisions.filter(number=number).first()
+    )
+    if found is None:
+        raise NotFound(
+            f"Revision {number} was a step in the middle of an agent's turn, and has expired. "
+            "The plan as that turn left it is kept."
+        )
+    return found
 
 
 @transaction.atomic

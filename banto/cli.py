@@ -9,6 +9,7 @@ from banto.client import commands
 NEEDS_NO_MIGRATION = {
     *("check", "collectstatic", "diffsettings", "doctor", "findstatic", "help", "serve"),
     *("makemigrations", "migrate", "showmigrations", "sqlmigrate", "squashmigrations"),
+    *("backup", "restore"),
 }
 HELP = """\
 usage: banto COMMAND
@@ -17,6 +18,8 @@ On the server:
   serve                     Start everything. This is the default.
   demo                      Try banto with no key and no network.
   doctor                    Check the installation.
+  backup [FILE]             Write all data and unsaved work to one file.
+  restore FILE              Bring that back, or move it to PostgreSQL.
   token USERNAME            Print a new API token.
 
 From anywhere:

@@ -21,6 +21,7 @@ FIRST = [
     "api",
     "configuration",
     "deployment",
+    "backups",
     "security",
 ]
 

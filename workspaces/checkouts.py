@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from django.conf import settings
-from django.utils import timezone
 from filelock import BaseFileLock
 
 from workspaces import copied_files, events, ignored_files, nodes
@@ -77,7 +76,7 @@ def put_away(workspace: Workspace) -> None:
             worktrees.require_unlocked(folder)
             copied_files.take_out(workspace)
             ignored_files.keep(workspace)
-        ref = f"refs/banto/saved/{workspace.branch}/{timezone.now():%Y%m%d-%H%M%S-%f}"
+        ref = snapshots.new_ref(workspace.branch)
         try:
             snapshots.save(repository, folder, workspace.branch, ref)
         except Refused as error:

@@ -9,21 +9,28 @@ the project's repository, under `<ref>-nested/<number>/`.
 import json
 import shutil
 import tempfile
+from collections.abc import Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from workspaces.git.worktrees import exclude_patterns
 from workspaces.git.wrapper import LONG, GitError, commit_of, git, maybe
 
 NESTED_REF = "refs/banto/snapshot"
 
 
-def save(repository: Path, folder: Path, branch: str, ref: str) -> None:
+def new_ref(branch: str) -> str:
+    return f"refs/banto/saved/{branch}/{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
+
+
+def save(repository: Path, folder: Path, branch: str, ref: str, *, but: Sequence[str] = ()) -> None:
     """Put the branch's commits, and whatever `folder` holds if it is still there, on `ref`."""
     tip = commit_of(repository, f"refs/heads/{branch}")
     if tip:
         git(repository, "update-ref", f"{ref}-branch", tip)
     if folder.exists():
-        git(repository, "update-ref", ref, _snapshot(repository, folder, ref))
+        git(repository, "update-ref", ref, _snapshot(repository, folder, ref, but))
 
 
 def branch_tip(repository: Path, ref: str) -> str | None:
@@ -48,13 +55,18 @@ def restore(repository: Path, folder: Path, ref: str) -> str:
     return ""
 
 
-def _snapshot(repository: Path, folder: Path, ref: str) -> str:
+def _snapshot(repository: Path, folder: Path, ref: str, but: Sequence[str] = ()) -> str:
     head = git(folder, "rev-parse", "HEAD")
     index = Path(git(folder, "rev-parse", "--absolute-git-dir"), "index")
     with tempfile.TemporaryDirectory() as scratch:
         env = {"GIT_INDEX_FILE": f"{scratch}/index"}
         if index.exists():
             shutil.copy2(index, env["GIT_INDEX_FILE"])  # its time tells git which entries to trust
+        if but:
+            git(folder, "update-index", "--force-remove", "--", *but, env=env)
+            Path(scratch, "ignore").write_text(exclude_patterns(folder, list(but)))
+            env |= {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "core.excludesFile"}
+            env |= {"GIT_CONFIG_VALUE_0": f"{scratch}/ignore"}
         # Half-way through a merge the index is no tree; the files still hold both sides.
         unmerged = git(folder, "ls-files", "--unmerged", env=env)
         staged = f"{head}^{{tree}}" if unmerged else git(folder, "write-tree", env=env)

@@ -19,12 +19,13 @@ def add(
 ) -> None:
     """Check `branch` out in `folder`, making the branch at `start` if there is none."""
     folder.parent.mkdir(parents=True, exist_ok=True)
-    _forget(repository, folder)
+    forget(repository, folder)
     made_branch = _ensure_branch(repository, branch, start)
+    force = ["--force"] if _is_held_by_a_twin(repository, folder, branch) else []
     try:
         git(
             repository,
-            *("worktree", "add", "--quiet", str(folder), branch),
+            *("worktree", "add", "--quiet", *force, str(folder), branch),
             credential=credential,  # LFS files are downloaded during the checkout
             timeout=LONG,
         )
@@ -114,7 +115,7 @@ def remove(repository: Path, folder: Path, branch: str, *, saved_tip: str) -> No
         if folder.exists():
             _delete(trash)
             folder.rename(trash)
-        _forget(repository, folder)
+        forget(repository, folder)
         if commit_of(repository, f"refs/heads/{branch}") == saved_tip:
             maybe(repository, "branch", "-D", branch)  # git keeps one that is checked out elsewhere
         _delete(trash)
@@ -143,7 +144,18 @@ def _ensure_branch(repository: Path, branch: str, start: str) -> bool:
     return missing
 
 
-def _forget(repository: Path, folder: Path) -> None:
+def _is_held_by_a_twin(repository: Path, folder: Path, branch: str) -> bool:
+    """By the same worktree in the data folder that a backup came from, and by nobody else."""
+    records = git(repository, "worktree", "list", "--porcelain").split("\n\n")
+    holders = [
+        Path(lines[0].removeprefix("worktree "))
+        for lines in (record.split("\n") for record in records)
+        if f"branch refs/heads/{branch}" in lines
+    ]
+    return bool(holders) and all(one.parts[-2:] == folder.parts[-2:] for one in holders)
+
+
+def forget(repository: Path, folder: Path) -> None:
     """Drop git's record of one missing worktree. `prune` would also drop the person's own."""
     if not folder.exists():
         maybe(repository, "worktree", "remove", str(folder))

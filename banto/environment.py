@@ -75,10 +75,10 @@ def smtp() -> Smtp:
     return Smtp(parts.scheme, parts.hostname or "", port, user, password)
 
 
-def count(name: str, *, default: int) -> int:
+def count(name: str, *, default: int, least: int = 1) -> int:
     value = os.environ.get(name, "").strip() or str(default)
-    if not value.isdecimal() or int(value) < 1:
-        raise ImproperlyConfigured(f"{name} must be a whole number from 1 up, not {value!r}.")
+    if not value.isdecimal() or int(value) < least:
+        raise ImproperlyConfigured(f"{name} must be a whole number from {least} up, not {value!r}.")
     return int(value)
 
 
@@ -98,4 +98,7 @@ def database(folder: Path) -> dict[str, Any]:
             "timeout": 20,
             "init_command": "PRAGMA journal_mode=WAL",
         }
+    else:  # A database that has gone without a word must not hold a thread for minutes.
+        patience = {"connect_timeout": 5, "tcp_user_timeout": 15_000, "keepalives_idle": 15}
+        config["OPTIONS"] = patience | config.get("OPTIONS", {})
     return config

@@ -20,7 +20,7 @@ SECRET_KEY = os.environ.get("BANTO_SECRET_KEY") or environment.kept_random(
 )
 NODE_ID = environment.kept_random(DATA_DIR / "node-id", size=8)
 NODE_NAME = os.environ.get("BANTO_NODE") or socket.gethostname()
-MAX_AGENTS = environment.count("BANTO_MAX_AGENTS", default=8)
+MAX_AGENTS = environment.count("BANTO_MAX_AGENTS", default=8, least=0)
 MAX_TERMINALS = environment.count("BANTO_MAX_TERMINALS", default=4)
 TERMINAL_IDLE_MINUTES = environment.count("BANTO_TERMINAL_IDLE_MINUTES", default=30)
 PUBLIC_URL = environment.public_url()
@@ -135,13 +135,24 @@ CHANNEL_LAYERS: dict[str, Any] = {
 }
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_POOL = "threads"
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 if REDIS_URL:
     # The core Redis layer drops its connection after a few idle seconds.
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": [REDIS_URL]},
+        "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_connect_timeout": 3}]},
     }
     CELERY_RESULT_BACKEND = REDIS_URL
+    CELERY_RESULT_EXPIRES = 60
+    # While Redis is away, a request does not wait for it: the sweep sends the job again.
+    CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1, "interval_start": 0}
+    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {
+        "socket_connect_timeout": 3,
+        "max_retries": 0,
+    }
+    CELERY_RESULT_BACKEND_TRANSPORT_OPTIONS = {"retry_policy": {"max_retries": 0}}
+    CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 else:
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05}
 
@@ -149,7 +160,10 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["outages"]}
+    },
+    "filters": {"outages": {"()": "workspaces.outages.OneLine"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "axes": {"level": "ERROR"},

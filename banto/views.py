@@ -1,5 +1,7 @@
 """The pages that belong to no app: health and errors."""
 
+import sys
+
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
@@ -9,7 +11,7 @@ from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.templatetags.static import static
 
-from workspaces import limits
+from workspaces import limits, outages
 
 
 @login_not_required
@@ -52,5 +54,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if outage := outages.explain(sys.exception()):
+        return error_page(request, outage, status=503)
     message = "Something went wrong in banto. The server's log has the details."
     return error_page(request, message, status=500)

@@ -8,8 +8,9 @@ import pytest
 from tests.support import github as fake_github
 from tests.support import jobs, repos, sandbox, services, turns
 from tests.support.api import LocalApi, RemoteApi
+from tests.support.cluster import SECRET_KEY, Cluster
 from tests.support.scripted_model import ScriptedModel
-from tests.support.server import PASSWORD, Server
+from tests.support.server import Server
 from workspaces import nodes, projects, tasks, tending
 from workspaces.models import Node, Role, User
 
@@ -151,10 +152,7 @@ def server(tmp_path, scripted):
 def _installation(tmp_path_factory):
     """A data folder with the admin mei, made once by the real commands, and mei's token."""
     first = Server(tmp_path_factory.mktemp("installation"))
-    arguments = ("createsuperuser", "--noinput", "--username", "mei", "--email", "")
-    made = first.command(*arguments, DJANGO_SUPERUSER_PASSWORD=PASSWORD)
-    assert made.returncode == 0, made.stderr
-    return first.env["BANTO_DATA_DIR"], first.token_for("mei")
+    return first.env["BANTO_DATA_DIR"], first.make_admin()
 
 
 @pytest.fixture
@@ -169,6 +167,27 @@ def served_api(server, _installation):
 def postgres():
     with services.Postgres() as service:
         yield service
+
+
+@pytest.fixture(scope="session")
+def _installation_on_postgres(postgres, tmp_path_factory):
+    """A database with the admin mei, and mei's token."""
+    url, folder = postgres.create(), tmp_path_factory.mktemp("installation")
+    return url, Server(folder, BANTO_DATABASE_URL=url, BANTO_SECRET_KEY=SECRET_KEY).make_admin()
+
+
+@pytest.fixture
+def redis():
+    with services.Redis() as service:
+        yield service
+
+
+@pytest.fixture
+def cluster(server, postgres, redis, _installation_on_postgres):
+    """Puts `server` on PostgreSQL and Redis. Nothing is started yet."""
+    url, token = _installation_on_postgres
+    with Cluster(server, redis, postgres.create(like=url), token) as cluster:
+        yield cluster
 
 
 @pytest.fixture

@@ -25,5 +25,4 @@ class TicketsConfig(AppConfig):
         plugins.briefings.append(agreed.briefing)
         plugins.workspace_steps.append(shipping.tend)
         plugins.turn_notes.append(amendments.for_agent)
-        plugins.on_start.append(job.release_claims)
         plugins.on_sweep += [job.resend_lost_jobs, sync.start_due, following.start_due]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from django.db.models import Count, QuerySet, prefetch_related_objects
+from django.db.models import Count, Q, QuerySet, prefetch_related_objects
 
 from workspaces import limits, plugins, search
 from workspaces.models import Question, Session, Task, User, Workspace
@@ -26,6 +26,7 @@ TONES = {
 NEEDS_PERMISSION = plugins.Mark("key", "Needs permission", "is-waiting")
 PLAN_IS_READY = plugins.Mark("plan", "Plan needs review", "is-waiting")
 WORKTREE_TROUBLE = plugins.Mark("alert", "Worktree needs attention", "is-bad")
+NODE_IS_DOWN = plugins.Mark("alert", "Node is down", "is-waiting")
 
 
 @dataclass
@@ -108,9 +109,12 @@ def columns(
 
 def cards_for(tasks: list[Task]) -> list[Card]:
     cards = {task.pk: Card(task) for task in tasks}
-    troubled = Workspace.objects.filter(task__in=tasks).exclude(error="")
-    for task_id in troubled.values_list("task", flat=True):
-        cards[task_id].state = WORKTREE_TROUBLE
+    troubled = Workspace.objects.filter(~Q(error="") | Q(node__is_up=False), task__in=tasks)
+    for task_id, error, is_up in troubled.values_list("task", "error", "node__is_up"):
+        if error:
+            cards[task_id].state = WORKTREE_TROUBLE
+        if not (is_up or cards[task_id].task.is_closed):
+            cards[task_id].marks.append(NODE_IS_DOWN)
     active = Session.objects.filter(task__in=tasks, status__in=AGENT_STATES)
     for task_id, status in active.values_list("task", "status"):
         cards[task_id].state = AGENT_STATES[Session.Status(status)]

@@ -1,5 +1,6 @@
 """Telling open pages what changed. An event is only a hint: the page then fetches the truth."""
 
+import asyncio
 import logging
 from typing import Any
 
@@ -11,6 +12,9 @@ from django.db import transaction
 from workspaces.models import Task, User
 
 logger = logging.getLogger(__name__)
+
+# The server's event loop, on which events are sent and terminals are relayed.
+loop: asyncio.AbstractEventLoop | None = None
 
 
 def task_group(task_id: int) -> str:
@@ -52,10 +56,17 @@ def recheck_access(instance: Any, **signal_arguments: Any) -> None:
 
 def _send_on_commit(group: str, message: dict[str, Any]) -> None:
     def send() -> None:
-        try:
-            if layer := get_channel_layer():
-                async_to_sync(layer.group_send)(group, message)
-        except Exception:
-            logger.exception("Could not send an event to %s", group)
+        if loop and loop.is_running():  # It has a connection open, and nobody need wait.
+            asyncio.run_coroutine_threadsafe(_send(group, message), loop)
+        else:
+            async_to_sync(_send)(group, message)
 
-    transaction.on_commit(send)
+    transaction.on_commit(send, robust=True)
+
+
+async def _send(group: str, message: dict[str, Any]) -> None:
+    try:
+        if layer := get_channel_layer():
+            await layer.group_send(group, message)
+    except Exception:
+        logger.exception("Could not send an event to %s", group)

@@ -1,15 +1,13 @@
 """Celery's entry points into this app."""
 
-import logging
+from typing import Any
 
 from celery import shared_task
 
-from workspaces import checkouts, disk, mail, plugins, removals, tending
+from workspaces import checkouts, disk, mail, periodic, plugins, projects, removals, tending
 from workspaces.errors import Refused
 from workspaces.git import repositories, worktrees
 from workspaces.models import Project, Workspace
-
-logger = logging.getLogger(__name__)
 
 
 @shared_task
@@ -23,6 +21,11 @@ def run_session(session_id: int) -> None:
 @shared_task
 def tend(workspace_id: int) -> None:
     tending.tend(workspace_id)
+
+
+@shared_task(ignore_result=False, throws=(Refused,))
+def inspect_repository(uid: str, repository: str, encrypted_token: str) -> dict[str, Any]:
+    return projects.inspect(uid, repository, encrypted_token)
 
 
 @shared_task(ignore_result=False, throws=(Refused,))
@@ -68,8 +71,9 @@ def send_mail() -> None:
 @shared_task
 def sweep() -> None:
     """Every few seconds on each node: catch up with whatever a lost job or event left behind."""
-    for step in plugins.on_sweep:
-        try:
-            step()
-        except Exception:
-            logger.exception("A step of the sweep failed")
+    periodic.take(plugins.on_sweep)
+
+
+@shared_task
+def hourly() -> None:
+    periodic.hourly()

@@ -10,9 +10,10 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 
-from workspaces import access, crypto, events, files, limits, nodes, plugins
+from workspaces import access, crypto, events, files, limits, nodes, placement, plugins
 from workspaces.errors import Refused
 from workspaces.git import remotes, repositories
+from workspaces.git.wrapper import LONG
 from workspaces.models import Project, User
 from workspaces.models.projects import GITHUB_TRACKER, LOCAL_TRACKER
 
@@ -26,14 +27,12 @@ def create_project(
     access.require_admin(by)
     repository = limits.one_line(repository, "The repository", longest=2000)
     name = name.strip() or re.split(r"[/:]", repository.rstrip("/"))[-1].removesuffix(".git")
-    project = Project(repository=repository, is_clone=remotes.is_url(repository), node=nodes.here())
+    project = Project(repository=repository, is_clone=remotes.is_url(repository))
     _assign(project, name=name, github_repository=github_repository, token=token)
-    try:
-        _inspect(project)
-    except Refused:
-        if project.is_clone:
-            shutil.rmtree(project.git_dir, ignore_errors=True)
-        raise
+    for field, value in _find(project).items():
+        setattr(project, field, value)
+    project.github_repository = project.github_repository or project.origin_repository
+    _follow_repository(project)
     with transaction.atomic():
         project.key = _free_key(project.name)
         project.save()
@@ -47,7 +46,8 @@ def update_project(project: Project, *, by: User, **changes: Any) -> None:
     access.require_admin(by)
     base_branch, fields = project.base_branch, try_out(project, **changes)
     if project.base_branch != base_branch:
-        nodes.ask(project.node, "workspaces.jobs.require_branch", project.pk, project.base_branch)
+        node = placement.for_reading(project)
+        nodes.ask(node, "workspaces.jobs.require_branch", project.pk, project.base_branch)
     project.save(update_fields=fields)
 
 
@@ -68,20 +68,47 @@ def _follow_repository(project: Project) -> None:
         project.tracker = GITHUB_TRACKER if project.github_repository else LOCAL_TRACKER
 
 
-def _inspect(project: Project) -> None:
-    if project.is_clone:
-        remotes.check_url(project.repository)
-        repositories.clone(project.repository, project.git_dir, credential=project.git_credential)
-    else:
-        project.repository = str(repositories.locate(project.repository))
-    project.base_branch = repositories.default_branch(
-        project.git_dir, credential=project.git_credential
+def _find(project: Project) -> dict[str, Any]:
+    """Have a node that runs agents inspect the repository: this one first, then the others."""
+    candidates = sorted(placement.working_nodes(), key=lambda node: not node.is_here)
+    if not (candidates or settings.MAX_AGENTS):
+        raise Refused("No node that runs agents is up. Start one, then add the project.")
+    arguments, refusals = (str(project.uid), project.repository, project.encrypted_token), []
+    for node in (candidates[:1] if project.is_clone else candidates) or [nodes.here()]:
+        try:
+            facts = nodes.ask(node, "workspaces.jobs.inspect_repository", *arguments, timeout=LONG)
+        except Refused as refused:
+            refusals.append(refused)
+        else:
+            return {"node": node, **facts}
+    raise refusals[0]
+
+
+def inspect(uid: str, repository: str, encrypted_token: str) -> dict[str, Any]:
+    """The fields of a project that come from its repository, which is cloned here if a URL."""
+    is_clone = remotes.is_url(repository)
+    project = Project(
+        uid=uid, repository=repository, is_clone=is_clone, encrypted_token=encrypted_token
     )
+    try:
+        if is_clone:
+            remotes.check_url(repository)
+            repositories.clone(repository, project.git_dir, credential=project.git_credential)
+        else:
+            project.repository = str(repositories.locate(repository))
+        base = repositories.default_branch(project.git_dir, credential=project.git_credential)
+    except Refused:
+        if is_clone:
+            shutil.rmtree(project.git_dir, ignore_errors=True)
+        raise
     origin = repositories.origin_url(project.git_dir)
-    project.has_remote, project.remote_name = bool(origin), remotes.name_of(origin)[:2000]
-    project.origin_repository = _github_name(origin)
-    project.github_repository = project.github_repository or project.origin_repository
-    _follow_repository(project)
+    return {
+        "repository": project.repository,
+        "base_branch": base,
+        "has_remote": bool(origin),
+        "remote_name": remotes.name_of(origin)[:2000],
+        "origin_repository": _github_name(origin),
+    }
 
 
 def _assign(project: Project, **changes: Any) -> list[str]:

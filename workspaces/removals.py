@@ -4,7 +4,7 @@ import shutil
 
 from django.db import transaction
 
-from workspaces import access, nodes
+from workspaces import access, nodes, placement
 from workspaces.errors import Conflict
 from workspaces.models import Node, Project, Task, User, Workspace
 
@@ -32,7 +32,8 @@ def remove_project(project: Project, *, by: User) -> None:
     project.tasks.all().delete()
     project.delete()
     if project.is_clone:
-        nodes.enqueue("workspaces.jobs.remove_clone", str(project.uid), node_id=project.node_id)
+        for node in Node.objects.all():
+            nodes.enqueue("workspaces.jobs.remove_clone", str(project.uid), node_id=node.pk)
 
 
 def remove_clone(project_uid: str) -> None:
@@ -41,7 +42,7 @@ def remove_clone(project_uid: str) -> None:
 
 
 def check_node(node: Node) -> None:
-    if node.projects.exists() or node.workspaces.exists():
+    if node.projects.filter(is_clone=False).exists() or node.workspaces.exists():
         raise Conflict("This node holds projects or worktrees, which would be stranded.")
     if node.is_here or node.is_up:
         raise Conflict("This node is running. Stop it first.")
@@ -51,4 +52,5 @@ def check_node(node: Node) -> None:
 def remove_node(node: Node, *, by: User) -> None:
     access.require_admin(by)
     check_node(node)
+    node.projects.update(node=next(iter(placement.working_nodes()), None) or nodes.here())
     node.delete()

@@ -4,6 +4,7 @@ from importlib import import_module
 from types import SimpleNamespace
 from typing import Any, cast
 from urllib.parse import urlsplit
+from weakref import WeakSet
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
@@ -14,6 +15,16 @@ from django.http import HttpRequest, parse_cookie
 from workspaces import access, events, presence
 from workspaces.errors import Forbidden, NotSignedIn, Refused
 from workspaces.models import ApiToken, User
+
+# A client that gets this close code connects again, and then catches up.
+COME_BACK = 4000
+_open: WeakSet["EventSocket"] = WeakSet()
+
+
+async def close_all() -> None:
+    """For when events may have been lost, among them those that take access away."""
+    for socket in list(_open):
+        await socket.close(COME_BACK)
 
 
 class EventSocket(AsyncJsonWebsocketConsumer):
@@ -34,6 +45,11 @@ class EventSocket(AsyncJsonWebsocketConsumer):
         # Twice: access may have ended before the first had joined the group that would say so.
         if await self.admit() and await self.admit():
             await self.accept()
+            _open.add(self)
+
+    async def websocket_disconnect(self, message: Any) -> None:
+        _open.discard(self)
+        await super().websocket_disconnect(message)
 
     async def receive(self, *args: Any, **kwargs: Any) -> None:
         """Events go one way."""

@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from workspaces import access, activity, checkouts, events, nodes, plugins
+from workspaces import access, activity, checkouts, events, nodes, outages, placement, plugins
 from workspaces.errors import Conflict, Refused
 from workspaces.git import commits
 from workspaces.models import Node, Session, Task, Turn, User, Workspace
@@ -25,14 +25,15 @@ def workspace_of(task: Task) -> Workspace | None:
 
 
 def node_of(task: Task) -> Node:
-    """The node that holds the task's disk, or that would."""
+    """The node that holds the task's disk or, until it has one, its repository."""
     workspace = workspace_of(task)
-    return workspace.node if workspace else task.project.node
+    return workspace.node if workspace else placement.for_reading(task.project)
 
 
 def need_workspace(task: Task, *, start_branch: str | None = None) -> Workspace:
     """The task's workspace row, made if this is the first need. The worktree follows later."""
-    workspace, _ = Workspace.objects.get_or_create(task=task, defaults={"node": task.project.node})
+    placed = {"node": lambda: placement.for_new_work(task.project)}
+    workspace, _ = Workspace.objects.get_or_create(task=task, defaults=placed)
     if workspace.state == Workspace.State.NEW and start_branch is not None:
         workspace.update(start_branch=start_branch)
     elif start_branch and start_branch != (workspace.start_branch or task.project.base_branch):
@@ -108,7 +109,9 @@ def tend(workspace_id: int) -> None:
                 checkouts.put_away(workspace)
         except Refused as refused:
             error = str(refused)
-        except Exception:
+        except Exception as failure:
+            if outages.explain(failure):
+                raise  # It is still due, so the sweep tries again.
             logger.exception("Could not tend workspace %s", workspace_id)
             error = "banto could not update the worktree. The server's log has the details."
         settled = {"clean_up_wanted": False} if workspace.clean_up_wanted else {}

@@ -116,8 +116,8 @@ class Worker:
         for thread in self.threads:
             thread.start()
 
-    def stop(self, *, timeout: float) -> None:
+    def stop(self) -> None:
         self.beat.stop()
         worker_state.should_stop = 0  # type: ignore[assignment]  # the exit code to stop with
         if self.threads[0].is_alive():
-            self.threads[0].join(timeout)
+            self.threads[0].join()

@@ -1,5 +1,8 @@
 """Starting and stopping everything that `banto serve` runs."""
 
+import logging
+import os
+import threading
 from collections.abc import Callable
 
 from django.conf import settings
@@ -8,13 +11,20 @@ from django.db import connections
 
 from banto.asgi import application
 from banto.celery import app
+from banto.server.heartbeat import Heartbeat
 from banto.server.internals import WebServer, Worker
-from workspaces import jobs, nodes, plugins
+from workspaces import events, jobs, nodes, periodic, plugins
+from workspaces.git import wrapper
+from workspaces.models import Node
+
+logger = logging.getLogger(__name__)
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 SWEEP_SECONDS = 5
 # A run holds its thread for a whole turn. These are left for short jobs.
 SPARE_THREADS = 8
+# Service managers commonly kill a process ten seconds after asking it to stop.
+LAST_SECOND = 8
 
 
 def serve(host: str, port: int, *, announce: Callable[[], None]) -> None:
@@ -24,7 +34,9 @@ def serve(host: str, port: int, *, announce: Callable[[], None]) -> None:
     endpoints = [f"tcp:port={port}:interface={interface}", "tcp:port=0:interface=127.0.0.1"]
     if not settings.PUBLIC_URL:
         settings.ALLOWED_HOSTS.append("*" if host in EVERY_ADDRESS else _in_url(host))
-    worker = _worker()
+    worker, heartbeat = _worker(), Heartbeat()
+    deadline = threading.Timer(LAST_SECOND, _exit_now)
+    deadline.daemon = True
 
     def start() -> None:
         (_, public_port), (_, hook_port) = server.listening_addresses
@@ -32,27 +44,45 @@ def serve(host: str, port: int, *, announce: Callable[[], None]) -> None:
         nodes.register(
             url=f"http://{shown}:{public_port}", hook_url=f"http://127.0.0.1:{hook_port}"
         )
-        nodes.loop = server.loop
+        events.loop = server.loop
         for recover in plugins.on_start:
             recover()
         worker.start()
+        heartbeat.start()
         announce()
         connections.close_all()
 
+    def begin_to_stop() -> None:
+        nodes.stopping.set()
+        deadline.start()
+
     server = WebServer(
-        application, endpoints, on_ready=start, on_stop=nodes.stopping.set, server_name="banto"
+        application, endpoints, on_ready=start, on_stop=begin_to_stop, server_name="banto"
     )
     try:
         server.run()
     finally:
         nodes.stopping.set()
-        for finish in plugins.on_stop:
-            finish()
-        worker.stop(timeout=8)
+        periodic.take(plugins.on_stop)
+        worker.stop()
+        if heartbeat.ident:
+            heartbeat.join()
+            periodic.take([_leave])
     if server.listen_failure:
         raise ImproperlyConfigured(
             f"{server.listen_failure} Choose another address with --host or --port."
         )
+
+
+def _leave() -> None:
+    nodes.mark(Node.objects.filter(pk=settings.NODE_ID), is_up=False)
+
+
+def _exit_now() -> None:
+    """Whatever is still running waits on something else. Its rows say what is left to do."""
+    logger.warning("Some work did not end in time. It goes on at the next start.")
+    wrapper.end_all()
+    os._exit(0)
 
 
 def _worker() -> Worker:
@@ -67,7 +97,7 @@ def _worker() -> Worker:
     return Worker(
         app,
         name=f"banto@{settings.NODE_ID}",
-        queues=[queue, app.conf.task_default_queue],
+        queues=[queue, *([app.conf.task_default_queue] if settings.MAX_AGENTS else [])],
         threads=settings.MAX_AGENTS + settings.MAX_TERMINALS + SPARE_THREADS,
     )
 

@@ -17,10 +17,10 @@ def plan_choices(request: Request, pk: int) -> HttpResponse:
     """The plans that a new Plan session could continue."""
     task = access.get_task(request.user, pk)
     access.require_developer(request.user, task.project)
-    workspace, branch = tending.workspace_of(task), request.GET.get("start_branch", "")
+    branch = request.GET.get("start_branch", "")
     try:
         paths = nodes.ask(
-            workspace.node if workspace else task.project.node,
+            tending.node_of(task),
             "planning.jobs.list_plan_files",
             task.pk,
             branch and check_branch_name(branch),

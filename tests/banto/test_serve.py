@@ -1,19 +1,17 @@
 """The real command, as a real process."""
 
-import json
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
-import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
-from websockets.sync.client import connect
 
 from tests.support import turns
 from tests.support.chat import Chat
-from tests.support.server import PASSWORD
+from tests.support.server import PASSWORD, has_ended
+from tests.support.sockets import listen, next_event
 from tests.support.waiting import until
 
 
@@ -30,20 +28,6 @@ def project(api, repository):
 @pytest.fixture
 def task(api, project):
     return api.post("/tasks", {"projectId": project, "title": "Retries"})["id"]
-
-
-def listen(server, task, headers):
-    return connect(f"ws://127.0.0.1:{server.port}/ws/tasks/{task}/", additional_headers=headers)
-
-
-def next_event(events, kind):
-    while (event := json.loads(events.recv(timeout=60)))["type"] != kind:
-        pass
-    return event
-
-
-def has_ended(process):
-    return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
 
 
 def test_it_starts_from_nothing_and_refuses_what_it_cannot_do(server):
@@ -123,7 +107,7 @@ def test_a_session_resumes_after_a_restart(server, api, task, scripted, hold, ho
     chat.post("answer", {"answers": {turns.QUESTION: "Pause it"}})
     until(lambda: chat.texts("assistant"))
     chat.send("Queued before the restart.")
-    children = psutil.Process(server.process.pid).children(recursive=True)
+    children = server.descendants()
     assert children
     server.stop(how)
     until(lambda: all(map(has_ended, children)))

@@ -67,10 +67,38 @@ def test_from_a_tickets_card_to_its_merge(
     expect(board.get_by_text("Blocked by")).to_have_count(0)
 
 
+@pytest.fixture
+def agents(cluster):
+    """The node that runs the agents, while the browser is on another."""
+    return cluster.split()
+
+
+class TestAcrossTwoNodes:
+    @pytest.fixture
+    def api(self, cluster, agents):
+        return cluster.start()
+
+    def test_a_terminal(self, page, agents, api, task, repository, scripted, screenshot, hold):
+        skip_onboarding(agents, repository)
+        review_and_build_in_a_terminal(page, api, task, scripted, screenshot, hold)
+
+        agents.stop()
+        expect(page.get_by_text("Node agents, which holds this task's files")).to_be_visible()
+        screenshot(page, "node-down")
+        page.get_by_role("main").get_by_role("link", name="Billing service").click()
+        expect(page.locator(".card")).to_contain_text("Node is down")
+        agents.start()
+        expect(page.locator(".card")).not_to_contain_text("Node is down")
+
+
 def test_a_terminals_plan_is_reviewed_revised_approved_and_built(
     page, server, api, task, repository, scripted, screenshot, hold
 ):
     skip_onboarding(server, repository)
+    review_and_build_in_a_terminal(page, api, task, scripted, screenshot, hold)
+
+
+def review_and_build_in_a_terminal(page, api, task, scripted, screenshot, hold):
 
     def revise(request):
         path = turns.native_plan_path(request)

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import emulator, repos, turns
+from tests.support.cluster import Cluster
 from tests.support.server import PASSWORD
 from tests.support.turns import call, use
 
@@ -22,6 +23,22 @@ def github(server):
         yield client
 
 
+@pytest.fixture(params=["one node", "two nodes"])
+def serving(request, server, github):
+    """With two, the browser is on one and the agent on the other. They start from no tables."""
+    if request.param == "one node":
+        yield server.start()
+        return
+    postgres, redis = map(request.getfixturevalue, ["postgres", "redis"])
+    with Cluster(server, redis, postgres.create()) as cluster:
+        agents = cluster.split()
+        cluster.start()
+        yield server
+        assert (agents.folder / "data/worktrees/bil-1").is_dir()
+        assert not (server.folder / "data/worktrees").exists()
+
+
+@pytest.mark.usefixtures("serving")
 def test_from_sign_up_to_issues(
     server, github, new_page, scripted, repository, tmp_path, screenshot, hold
 ):
@@ -37,7 +54,6 @@ def test_from_sign_up_to_issues(
         use("mcp__banto__propose_tickets", tickets=TICKETS),
         "The tickets are ready for you to check.",
     )
-    server.start()
     page = new_page()
 
     page.goto(re.search(r"first admin: (\S+)", server.log)[1])

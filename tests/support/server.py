@@ -5,6 +5,8 @@ import signal
 import subprocess
 import sys
 
+import psutil
+
 from tests.support import sandbox
 from tests.support.waiting import until
 
@@ -39,6 +41,9 @@ class Server:
         )
 
     def start(self):
+        return self.launch().wait_until_ready()
+
+    def launch(self):
         with self.log_file.open("w") as log:
             self.process = subprocess.Popen(
                 [*self.serving, "--port", str(self.port)],
@@ -48,6 +53,9 @@ class Server:
                 stdout=log,
                 stderr=log,
             )
+        return self
+
+    def wait_until_ready(self):
         until(lambda: "banto is ready" in self.log or self.process.poll() is not None)
         assert self.process.poll() is None, self.log
         self.port = self.port or int(re.search(r"ready at http://127.0.0.1:(\d+)", self.log)[1])
@@ -64,3 +72,24 @@ class Server:
 
     def token_for(self, name):
         return self.command("token", name).stdout.splitlines()[-1]
+
+    def descendants(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    def connections(self):
+        found = psutil.Process(self.process.pid).net_connections()
+        return [one for one in found if one.raddr and one.laddr.port == self.port]
+
+    def make_admin(self):
+        """Gives the token of mei, who is made by the real commands."""
+        arguments = ("createsuperuser", "--noinput", "--username", "mei", "--email", "")
+        made = self.command(*arguments, DJANGO_SUPERUSER_PASSWORD=PASSWORD)
+        assert made.returncode == 0, made.stderr
+        return self.token_for("mei")
+
+
+def has_ended(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -1,7 +1,8 @@
-"""Real PostgreSQL and Redis servers on loopback, each with a folder and a port of its own."""
+"""Real PostgreSQL, Redis and nginx servers on loopback, each with its own folder and port."""
 
 import atexit
 import os
+import re
 import secrets
 import shutil
 import signal
@@ -14,6 +15,7 @@ from pathlib import Path
 import psycopg
 import redis
 
+from tests.support import private_remote, sandbox
 from tests.support.waiting import until
 
 # Debian keeps these servers' programs off an ordinary user's PATH.
@@ -119,6 +121,37 @@ class Redis(Service):
     def answers(self):
         with suppress(redis.ConnectionError), redis.Redis.from_url(self.url) as client:
             return client.ping()
+
+
+class Nginx(Service):
+    """The manual's example, with TLS, and cutting what has been quiet for five seconds."""
+
+    def __init__(self, upstream_port):
+        super().__init__()
+        self.upstream_port, self.url = upstream_port, f"https://127.0.0.1:{self.port}"
+
+    def command(self):
+        self.folder.chmod(0o755)  # Under root, its workers are another user.
+        pem = private_remote.certificate(self.folder / "certificate.pem")
+        example = (sandbox.ROOT / "docs/proxies/nginx.conf").read_text()
+        for pattern, ours in [
+            ("listen 443", f"listen 127.0.0.1:{self.port}"),
+            (":8000", f":{self.upstream_port}"),
+            (r"/etc/ssl/\S+pem", str(pem)),
+            (r"proxy_read_timeout \w+", "proxy_read_timeout 5s; keepalive_timeout 5s"),
+        ]:
+            example, found = re.subn(pattern, ours, example)
+            assert found, pattern
+        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        paths = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
+        whole = f"daemon off; pid pid; events {{}} http {{ access_log off; {paths}\n{example} }}"
+        (self.folder / "nginx.conf").write_text(whole)
+        server = program("nginx", package="nginx-light")
+        return [server, "-p", self.folder, "-c", "nginx.conf", "-e", "stderr"]
+
+    def answers(self):
+        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
+            return True
 
 
 def for_this_process():

@@ -22,7 +22,6 @@ from tickets.models import Issue, Publication, Ticket
 from tickets.preview import Preview
 from tickets.publishing import confirming, job
 from workspaces import tasks
-from workspaces.models import Node
 
 TITLES = ["Record every attempt", "Schedule retries"]
 THROTTLED = (403, "You have exceeded a secondary rate limit", {"Retry-After": "600"})
@@ -147,11 +146,10 @@ def test_it_follows_a_rename_but_takes_the_token_to_no_other_host(plain, github)
 
 def test_a_node_that_never_comes_back_loses_its_claim(plain, github):
     plain.post("publish")
-    gone = Node.objects.create(id="gone", seen_at=timezone.now())
-    Publication.objects.update(claimed_by=gone.pk)
+    Publication.objects.update(claimed_by="gone", claimed_at=timezone.now())
     let_time_pass()
     assert github.issues == []
-    Node.objects.filter(pk=gone.pk).update(seen_at=timezone.now() - HOUR)
+    Publication.objects.update(claimed_at=timezone.now() - HOUR)
     let_time_pass()
     assert github.titles == TITLES
 

@@ -233,6 +233,10 @@ class Migration(migrations.Migration):
                         blank=True, help_text="The node now working on it.", max_length=32
                     ),
                 ),
+                (
+                    "claimed_at",
+                    models.DateTimeField(blank=True, help_text="Renewed at every step.", null=True),
+                ),
                 ("stop_requested", models.BooleanField(default=False)),
                 ("resume_at", models.DateTimeField(blank=True, null=True)),
                 ("waiting_for", models.CharField(blank=True, max_length=200)),

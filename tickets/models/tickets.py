@@ -27,6 +27,7 @@ class Publication(SharedRow):
     claimed_by = models.CharField(
         max_length=32, blank=True, help_text="The node now working on it."
     )
+    claimed_at = models.DateTimeField(null=True, blank=True, help_text="Renewed at every step.")
     stop_requested = models.BooleanField(default=False)
     resume_at = models.DateTimeField(null=True, blank=True)
     waiting_for = models.CharField(max_length=200, blank=True)

@@ -25,6 +25,8 @@ def push_first(publication: Publication) -> None:
                 tending.request_push(plan.task, by=publication.confirmed_by)
                 publication.update(push=Push.REQUESTED)
         workspace = Workspace.objects.get(task=plan.task)
+        if workspace.is_busy and not workspace.node.is_up:
+            raise Wait(5, "The plan's branch is to be pushed first, and its node is down.")
         if workspace.is_busy:
             raise Wait(0.5, "Pushing the plan's branch.")
         commit = plan.commits.filter(revision=publication.revision).last()

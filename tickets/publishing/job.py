@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
 
 from django.conf import settings
@@ -10,6 +11,7 @@ from django.db.models import Q, QuerySet
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils import timezone
+from filelock import Timeout
 
 from planning import plan_files
 from tickets import cards, editing, proposals
@@ -19,19 +21,24 @@ from tickets.publishing import branch, creating, issue_list, linking, updating
 from tickets.publishing.run import Run, Stopped, TakenOver, Wait
 from tickets.text import graph
 from tickets.trackers import base
-from workspaces import activity, inbox, nodes
+from workspaces import activity, inbox, nodes, outages
 from workspaces.errors import Refused
-from workspaces.models import Node
 
 logger = logging.getLogger(__name__)
 State = Ticket.State
-# Far longer than any request to a tracker, so a node this silent has none under way.
+# Far longer than any request to a tracker, so a job this silent has none under way.
 ABANDONED = timedelta(minutes=5)
 
 
 def publish(publication_id: int) -> None:
-    if not _ready().filter(pk=publication_id).update(claimed_by=settings.NODE_ID, waiting_for=""):
-        return
+    # The claim keeps other nodes out. The lock shows this one that the claim's holder lives.
+    with suppress(Timeout), nodes.lock(_lock_of(publication_id)).acquire(timeout=1):
+        claim = {"claimed_by": settings.NODE_ID, "claimed_at": timezone.now(), "waiting_for": ""}
+        if _ready().filter(pk=publication_id).update(**claim):
+            _see_through(publication_id)
+
+
+def _see_through(publication_id: int) -> None:
     publication = Publication.objects.select_related("plan__task__project").get(pk=publication_id)
     error = ""
     try:
@@ -46,7 +53,9 @@ def publish(publication_id: int) -> None:
         pass
     except (base.TrackerError, Refused) as failure:
         error = str(failure)
-    except Exception:
+    except Exception as failure:
+        if outages.explain(failure):
+            raise  # The sweep takes it up again, as after a kill.
         logger.exception("Publication %s failed", publication_id)
         error = "banto hit an unexpected error. Its log has the details."
     try:
@@ -56,17 +65,24 @@ def publish(publication_id: int) -> None:
 
 
 def release_claims() -> None:
-    """At start-up, free what the last process was working on."""
-    Publication.objects.filter(claimed_by=settings.NODE_ID).update(claimed_by="")
+    """Free what was claimed by a job that has died, here or elsewhere."""
+    claimed = Publication.objects.filter(finished_at=None).exclude(claimed_by="")
+    for one in claimed.filter(claimed_by=settings.NODE_ID):
+        with suppress(Timeout), nodes.lock(_lock_of(one.pk)).acquire(blocking=False):
+            claimed.filter(pk=one.pk, claimed_by=settings.NODE_ID).update(claimed_by="")
+    elsewhere = claimed.exclude(claimed_by=settings.NODE_ID)
+    if (lapsed := elsewhere.filter(claimed_at__lt=timezone.now() - ABANDONED)).exists():
+        lapsed.update(claimed_by="")
 
 
 def resend_lost_jobs() -> None:
-    gone = Node.objects.filter(seen_at__lt=timezone.now() - ABANDONED).exclude(pk=settings.NODE_ID)
-    abandoned = Publication.objects.filter(finished_at=None, claimed_by__in=gone.values("pk"))
-    if abandoned.exists():
-        abandoned.update(claimed_by="")
+    release_claims()
     for publication_id in _ready().values_list("pk", flat=True):
         nodes.enqueue("tickets.jobs.publish", publication_id)
+
+
+def _lock_of(publication_id: int) -> str:
+    return f"publication-{publication_id}"
 
 
 def _ready() -> QuerySet[Publication]:

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 from functools import cached_property
 
 from django.conf import settings
+from django.utils import timezone
 
 from tickets.models import Issue, Publication
 from tickets.preview import Preview
@@ -47,9 +48,10 @@ class Run(ExitStack):
         return self._trackers[place]
 
     def go_on(self) -> None:
-        self.publication.refresh_from_db(fields=["stop_requested", "claimed_by"])
-        if self.publication.claimed_by != settings.NODE_ID:
+        held = Publication.objects.filter(pk=self.publication.pk, claimed_by=settings.NODE_ID)
+        if not held.update(claimed_at=timezone.now()):
             raise TakenOver
+        self.publication.refresh_from_db(fields=["stop_requested"])
         if self.publication.stop_requested:
             raise Stopped
         if nodes.stopping.is_set():

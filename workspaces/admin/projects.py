@@ -108,15 +108,11 @@ class MembershipAdmin(EditableAdmin, DeletableAdmin):
 
 @admin.register(Node)
 class NodeAdmin(DeletableAdmin):
-    list_display = ["is_up", "url", "seen_at"]
-    list_filter = ["seen_at"]
+    list_display = ["is_up", "url", "max_agents", "seen_at"]
+    list_filter = ["is_up"]
     search_fields = ["name", "id", "url"]
     ordering = ["name"]
     deletion_means = ["The node is forgotten. It comes back if its server is started again."]
-
-    @admin.display(boolean=True, description="up", ordering="seen_at")
-    def is_up(self, node: Node) -> bool:
-        return node.is_up
 
     def check_removal(self, row: Node, by: User) -> None:
         removals.check_node(row)

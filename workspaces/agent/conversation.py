@@ -28,6 +28,7 @@ class Conversation:
         self.client = sdk.ClaudeSDKClient(options)
         self.process, self.recorder = process, recorder
         self.words: list[str] = []
+        self.unrecorded: Exception | None = None
 
     async def hold(self, prompt: list[str]) -> bool:
         """Returns whether the CLI gave a result, rather than just ending."""
@@ -43,6 +44,8 @@ class Conversation:
             raise
         finally:
             watcher.cancel()
+            if self.unrecorded:
+                raise self.unrecorded
             await self._flush()
         return False
 
@@ -73,9 +76,12 @@ class Conversation:
             await sync_to_async(self.recorder.stream)(text)
 
     async def _watch(self) -> None:
-        while not await sync_to_async(self.recorder.should_stop)():
-            await self._flush()
-            await asyncio.sleep(TICK)
+        try:
+            while not await sync_to_async(self.recorder.should_stop)():
+                await self._flush()
+                await asyncio.sleep(TICK)
+        except Exception as error:  # An agent that nobody can follow or stop must not go on.
+            self.unrecorded = error
         # On a CLI that is starting or dying, an interrupt fails or hangs.
         with suppress(Exception):
             await asyncio.wait_for(self.client.interrupt(), GRACE)

@@ -6,11 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 
 import httpx
+from django.conf import settings
 
 from workspaces import access, crypto, limits
 from workspaces.agent import operator
 from workspaces.errors import Refused
-from workspaces.models import ModelKey, User
+from workspaces.models import ModelKey, Node, User
 
 CLOUDS = {
     "CLAUDE_CODE_USE_BEDROCK": "Amazon Bedrock",
@@ -39,6 +40,20 @@ def in_use() -> str:
         is_set_there = names[0] in operator.variables()
         return f"{names[0]} from {'Claude Code’s settings' if is_set_there else 'the environment'}"
     return "Claude Code's own sign-in on the server" if _is_signed_in() else ""
+
+
+def for_new_sessions() -> str:
+    """A node that serves pages only speaks for those that run agents."""
+    if settings.MAX_AGENTS:
+        return in_use()
+    working = Node.objects.filter(max_agents__gt=0).exclude(credential="")
+    return working.values_list("credential", flat=True).first() or in_use()
+
+
+def report() -> None:
+    name = in_use()
+    if (stale := Node.objects.filter(pk=settings.NODE_ID).exclude(credential=name)).exists():
+        stale.update(credential=name)
 
 
 def variables() -> dict[str, str]:

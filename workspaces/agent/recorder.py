@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from workspaces import events, limits, nodes
+from workspaces import events, limits, nodes, outages
 from workspaces.agent import failures, questions, spending, tool_rows
 from workspaces.agent.workflows import ToolCall, Workflow
 from workspaces.models import Message, Session, Turn
@@ -25,7 +25,7 @@ class Recorder:
         self.failure = ""
         self.context_is_full = False
         self.was_stopped = False  # by a person
-        self.was_cut_short = False  # by the server shutting down
+        self.was_cut_short = False  # by the server shutting down, or being taken for dead
         self._is_over = False
         self._has_credentials = True
         self._model_error = ""
@@ -65,8 +65,10 @@ class Recorder:
 
     def should_stop(self) -> bool:
         if not self._is_over:
-            self.was_stopped = Turn.objects.filter(pk=self.turn.pk, stop_requested=True).exists()
-            self.was_cut_short = nodes.stopping.is_set()
+            # While this waits for the database, so does all else that the CLI says.
+            row = Turn.objects.values_list("stop_requested", "ended_at").filter(pk=self.turn.pk)
+            self.was_stopped, ended_at = outages.outlast(row.get, unless=nodes.stopping)
+            self.was_cut_short = nodes.stopping.is_set() or ended_at is not None
         return self.was_stopped or self.was_cut_short or bool(self.failure)
 
     def close(self) -> None:

@@ -8,15 +8,16 @@ from pathlib import Path
 from asgiref.sync import async_to_sync
 from claude_agent_sdk import ClaudeSDKError
 from django.conf import settings
+from filelock import Timeout
 
-from workspaces import copied_files, nodes, tending, updating
+from workspaces import copied_files, nodes, outages, tending, updating
 from workspaces.agent import failures, options, prompts, setup, spending, turns, workflows
 from workspaces.agent.conversation import Conversation, ConversationLost
 from workspaces.agent.process import CliProcess
 from workspaces.agent.receipts import Receipt
 from workspaces.agent.recorder import Recorder
 from workspaces.errors import Refused
-from workspaces.models import Message, Turn, Workspace
+from workspaces.models import Message, Session, Turn, Workspace
 from workspaces.terminal import job as terminal
 
 logger = logging.getLogger(__name__)
@@ -25,9 +26,14 @@ FRESH_START = "The earlier conversation could not go on, so a fresh one started 
 
 
 def run(session_id: int) -> None:
-    turn = turns.claim(session_id)
-    if turn is None:
-        return
+    task_id = Session.objects.values_list("task", flat=True).get(pk=session_id)
+    # The task's last run may be just letting go. If it goes on, this job was a repeat.
+    with suppress(Timeout), nodes.lock(turns.host_lock(task_id)).acquire(timeout=2):
+        if turn := turns.claim(session_id):
+            _see_through(turn)
+
+
+def _see_through(turn: Turn) -> None:
     error = failures.UNEXPECTED
     try:
         error = Run(turn).host()
@@ -35,10 +41,11 @@ def run(session_id: int) -> None:
         error = turns.INTERRUPTED if nodes.stopping.is_set() else ""
     except Refused as refused:
         error = str(refused)
-    except Exception:
+    except Exception as failure:
         logger.exception("Turn %s failed", turn.pk)
+        error = outages.explain(failure) or error
     finally:
-        turns.release(turn, error=error)
+        outages.outlast(lambda: turns.release(turn, error=error), unless=nodes.stopping)
 
 
 class Run:

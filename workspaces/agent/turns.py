@@ -13,12 +13,18 @@ from workspaces.models import Message, Node, Session, Turn
 Status = Session.Status
 
 INTERRUPTED = "banto was stopped during this turn. Nothing is lost: retry to go on."
+CUT_OFF = "This turn was cut off before it could end, so it has no receipt."
+
+
+def host_lock(task_id: int) -> str:
+    """The name of the lock that a run holds from before its claim until after its release."""
+    return f"turn-{task_id}"
 
 
 @transaction.atomic
 def claim(session_id: int) -> Turn | None:
     """A new turn, if the session is still queued and this node has room for another agent."""
-    Node.objects.select_for_update().get(pk=settings.NODE_ID)  # one claim at a time
+    Node.objects.select_for_update(no_key=True).get(pk=settings.NODE_ID)  # one claim at a time
     session = Session.objects.select_related("task__project").get(pk=session_id)
     sessions.lock(session)
     running = _running_here()
@@ -53,9 +59,14 @@ def for_token(token: str) -> Turn | None:
 
 
 @transaction.atomic
-def release(turn: Turn, *, error: str = "") -> None:
+def release(turn: Turn, *, error: str = "", note: str = "") -> None:
+    """Harmless when the turn has been ended already."""
     session = turn.session
     sessions.lock(session)
+    if not session.turns.filter(pk=turn.pk, ended_at=None).exists():
+        return
+    if note:
+        session.messages.create(turn=turn, role=Message.Role.NOTICE, text=note)
     turn.update(ended_at=timezone.now(), token_digest="", activity="", error=error)
     was_stopped = session.turns.filter(pk=turn.pk, stop_requested=True).exists()
     questions.let_go(session, keep=not (was_stopped or session.is_terminal))
@@ -86,12 +97,14 @@ def start_queued() -> None:
             nodes.enqueue("workspaces.jobs.run_session", session_id, node_id=settings.NODE_ID)
 
 
-def recover() -> None:
-    """At start-up, end the turns that died with the last process."""
-    for turn in _running_here().select_related("session__task"):
-        note = "banto was killed during this turn, so it has no receipt."
-        turn.session.messages.create(turn=turn, role=Message.Role.NOTICE, text=note)
-        release(turn, error=INTERRUPTED)
+def end_abandoned() -> None:
+    """End the turns that no run hosts: it was killed, could not write, or its node is down."""
+    unended = Turn.objects.filter(ended_at=None).select_related("session__task__workspace__node")
+    for turn in unended:
+        task = turn.session.task
+        node = task.workspace.node
+        if nodes.is_free(host_lock(task.pk)) if node.is_here else not node.is_up:
+            release(turn, error=INTERRUPTED, note=CUT_OFF)
 
 
 def _report(turn: Turn) -> None:

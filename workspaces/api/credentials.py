@@ -15,7 +15,7 @@ class CredentialOut(Schema):
 
 @router.get("/credential", response=CredentialOut)
 def get_credential(request: Request) -> CredentialOut:
-    return CredentialOut(name=credentials.in_use() or None)
+    return CredentialOut(name=credentials.for_new_sessions() or None)
 
 
 @router.put("/credential", response=CredentialOut)

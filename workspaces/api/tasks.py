@@ -42,6 +42,8 @@ class TaskFilter(Paging):
 
 class WorkspaceOut(Schema):
     state: Workspace.State
+    node: str
+    node_is_up: bool
     busy: bool
     warning: str | None
     error: str | None
@@ -109,6 +111,8 @@ def show(task: Task) -> TaskOut:
 def _show_workspace(workspace: Workspace) -> WorkspaceOut:
     return WorkspaceOut(
         state=Workspace.State(workspace.state),
+        node=workspace.node.name,
+        node_is_up=workspace.node.is_up,
         busy=workspace.is_busy,
         warning=workspace.warning or None,
         error=workspace.error or None,
@@ -129,7 +133,8 @@ def list_tasks(request: Request, query: Query[TaskFilter]) -> dict[str, Any]:
         found, request.user
     )
     return query.of(
-        found.select_related("workspace", "assignee").prefetch_related("labels", "blockers"), show
+        found.select_related("workspace__node", "assignee").prefetch_related("labels", "blockers"),
+        show,
     )
 
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryFile
+from weakref import WeakSet
 
 from workspaces.errors import Refused
 
@@ -39,6 +40,8 @@ WANTS_PASSWORD = re.compile(
     re.IGNORECASE,
 )
 TOKEN_HELPER = '!f() { echo username=x-access-token; echo "password=$BANTO_GIT_TOKEN"; }; f'
+
+_running: WeakSet[subprocess.Popen[bytes]] = WeakSet()
 
 
 class GitError(Refused):
@@ -95,6 +98,14 @@ def commit_of(folder: Path, name: str) -> str | None:
     return maybe(folder, "rev-parse", "--verify", "-q", "--end-of-options", f"{name}^{{commit}}")
 
 
+def end_all() -> None:
+    """For a server that is about to exit. On SIGTERM git removes its lock files."""
+    for process in list(_running):
+        if process.returncode is None:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGTERM)
+
+
 def _environment(folder: Path, author: tuple[str, str]) -> dict[str, str]:
     inherited = {
         name: value
@@ -144,6 +155,7 @@ def _run(
         except (OSError, ValueError) as error:
             raise GitError(f"git cannot run in {folder}: {error}") from error
         with process:
+            _running.add(process)
             try:
                 process.communicate(stdin, timeout)
             except subprocess.TimeoutExpired:

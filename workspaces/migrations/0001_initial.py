@@ -29,7 +29,26 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("key_fingerprint", models.CharField(blank=True, max_length=64)),
+                (
+                    "max_agents",
+                    models.PositiveIntegerField(
+                        default=0, help_text="With none, it serves pages only."
+                    ),
+                ),
+                (
+                    "credential",
+                    models.CharField(blank=True, help_text="What its agents use.", max_length=255),
+                ),
+                ("is_up", models.BooleanField(default=False, verbose_name="up")),
                 ("seen_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "hourly_at",
+                    models.DateTimeField(
+                        blank=True,
+                        help_text="When it last did the hourly work for all nodes.",
+                        null=True,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(

@@ -2,9 +2,8 @@
 
 from django.db import models
 from django.urls import reverse
-from django.utils import timezone
 
-from workspaces.models.nodes import SILENCE, Node
+from workspaces.models.nodes import Node
 from workspaces.models.people import User
 from workspaces.models.tasks import Task
 
@@ -98,4 +97,4 @@ class Presence(models.Model):
     @classmethod
     def on(cls, task: Task) -> "models.QuerySet[Presence]":
         """A node that has fallen silent could not say that its people left."""
-        return cls.objects.filter(task=task, node__seen_at__gt=timezone.now() - SILENCE)
+        return cls.objects.filter(task=task, node__is_up=True)

@@ -1,11 +1,5 @@
-from datetime import timedelta
-
 from django.conf import settings
 from django.db import models
-from django.utils import timezone
-
-# A node that runs reports at each sweep, which is far more often.
-SILENCE = timedelta(seconds=30)
 
 
 class Node(models.Model):
@@ -16,7 +10,15 @@ class Node(models.Model):
     url = models.CharField(max_length=255, blank=True)
     hook_url = models.CharField(max_length=255, blank=True, help_text="On the node's own loopback.")
     key_fingerprint = models.CharField(max_length=64, blank=True)
+    max_agents = models.PositiveIntegerField(
+        default=0, help_text="With none, it serves pages only."
+    )
+    credential = models.CharField(max_length=255, blank=True, help_text="What its agents use.")
+    is_up = models.BooleanField("up", default=False)
     seen_at = models.DateTimeField(null=True, blank=True)
+    hourly_at = models.DateTimeField(
+        null=True, blank=True, help_text="When it last did the hourly work for all nodes."
+    )
 
     def __str__(self) -> str:
         return self.name
@@ -24,7 +26,3 @@ class Node(models.Model):
     @property
     def is_here(self) -> bool:
         return self.id == settings.NODE_ID
-
-    @property
-    def is_up(self) -> bool:
-        return self.seen_at is not None and self.seen_at > timezone.now() - SILENCE

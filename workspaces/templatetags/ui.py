@@ -129,7 +129,7 @@ def _sprite() -> str:
 
 @register.simple_tag
 def model_credential() -> str:
-    return credentials.in_use()
+    return credentials.for_new_sessions()
 
 
 @register.simple_tag

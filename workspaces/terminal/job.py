@@ -10,7 +10,7 @@ from datetime import datetime
 from django.conf import settings
 from django.utils import timezone
 
-from workspaces import nodes
+from workspaces import events, nodes, outages
 from workspaces.agent import cli_settings, setup, turns
 from workspaces.agent.process import CliProcess
 from workspaces.agent.workflows import ToolPolicy, Workflow
@@ -32,7 +32,7 @@ RESUME_FAILED = "Claude Code could not resume its conversation. Start again for 
 
 def run(turn: Turn, workspace: Workspace, workflow: Workflow, policy: ToolPolicy) -> str:
     """Returns why it failed, or an empty string."""
-    if nodes.loop is None:
+    if events.loop is None:
         raise Refused("A terminal needs the node's own `banto serve`.")
     session, launch = turn.session, CliProcess(turn.session.folder)
     prompt_file = session.folder / "system-prompt.md"
@@ -46,7 +46,7 @@ def run(turn: Turn, workspace: Workspace, workflow: Workflow, policy: ToolPolicy
     ]
     try:
         while True:
-            host = Host(turn, nodes.loop)
+            host = Host(turn, events.loop)
             with pty.running([*command, *host.arguments()], workspace.folder, environment) as (
                 process,
                 terminal,
@@ -82,7 +82,7 @@ class Host:
         relaying = asyncio.run_coroutine_threadsafe(self.relay.run(), self.loop)
         try:
             while not wait([relaying], TICK).done and not self.was_ended:
-                self.was_ended = self._should_end()
+                self.was_ended = outages.outlast(self._should_end, unless=nodes.stopping)
         finally:
             stop()
             if self.loop.is_running():  # It must let go of the terminal before that is closed.
@@ -102,7 +102,7 @@ class Host:
 
     def _should_end(self) -> bool:
         turn, session, relay = self.turn, self.session, self.relay
-        turn.refresh_from_db(fields=["stop_requested", "resting_since"])
+        turn.refresh_from_db(fields=["stop_requested", "resting_since", "ended_at"])
         session.refresh_from_db(
             fields=["status", "active_at", "conversation_id", "permission_mode"]
         )
@@ -117,7 +117,8 @@ class Host:
             self._save()
         idle_for = min(_since(session.active_at), _since(relay.typed_at))
         is_idle = session.status == Status.IDLE and idle_for > settings.TERMINAL_IDLE_MINUTES * 60
-        return turn.stop_requested or nodes.stopping.is_set() or is_idle or self.wants_restart
+        is_over = turn.stop_requested or turn.ended_at is not None or nodes.stopping.is_set()
+        return is_over or is_idle or self.wants_restart
 
     def _deliver(self) -> None:
         """Only at a prompt that is known to be idle and empty. Else they go with the next."""

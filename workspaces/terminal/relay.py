@@ -4,13 +4,14 @@ import asyncio
 import os
 import re
 import time
-from contextlib import suppress
+from collections.abc import Awaitable
 from typing import Any
 
 from channels.exceptions import ChannelFull
 from channels.layers import get_channel_layer
 from django.utils import timezone
 
+from workspaces import outages
 from workspaces.terminal import flow, pty
 
 # What a terminal sends by itself: answers to queries, and news of its focus and mouse.
@@ -48,7 +49,7 @@ class Relay:
         await self.layer.group_add(host_group(self.session_id), channel)
         helpers = [asyncio.create_task(job) for job in (self._listen(channel), self._send())]
         try:
-            await self.layer.group_send(viewer_group(self.session_id), {"type": "started"})
+            await self._tell_viewers({"type": "started"})
             await self._read()
             await self._let_viewers_finish()
         finally:
@@ -56,7 +57,7 @@ class Relay:
             for helper in helpers:
                 helper.cancel()
             asyncio.get_running_loop().remove_writer(self.terminal)
-            await self.layer.group_discard(host_group(self.session_id), channel)
+            await _delivered(self.layer.group_discard(host_group(self.session_id), channel))
 
     def write(self, data: bytes = b"") -> None:
         loop = asyncio.get_running_loop()
@@ -115,9 +116,7 @@ class Relay:
         while await self.stirred.wait():
             self.stirred.clear()
             for channel, message in self.output.due():
-                try:
-                    await self.layer.send(channel, message)
-                except ChannelFull:
+                if not await _delivered(self.layer.send(channel, message)):
                     self.output.viewers.pop(channel, None)
 
     async def _listen(self, channel: str) -> None:
@@ -126,8 +125,7 @@ class Relay:
             match message["type"]:
                 case "attach":
                     self.output.viewers[viewer] = flow.Viewer()
-                    with suppress(ChannelFull):
-                        await self.layer.send(viewer, self._size_message())
+                    await _delivered(self.layer.send(viewer, self._size_message()))
                 case "detach":
                     self.output.viewers.pop(viewer, None)
                 case "ack":
@@ -137,8 +135,11 @@ class Relay:
                 case "resize":
                     self.size = message["columns"], message["rows"]
                     pty.resize(self.terminal, *self.size)
-                    await self.layer.group_send(viewer_group(self.session_id), self._size_message())
+                    await self._tell_viewers(self._size_message())
             self.stirred.set()
+
+    async def _tell_viewers(self, message: dict[str, Any]) -> None:
+        await _delivered(self.layer.group_send(viewer_group(self.session_id), message))
 
     def _size_message(self) -> dict[str, Any]:
         return {
@@ -153,3 +154,14 @@ class Relay:
             self.chose_at = self.typed_at if CHOOSES.search(keys) else self.chose_at
             *submitted, rest = re.split(rb"[\r\x03]", keys)
             self.half_typed = len(rest) + (0 if submitted else self.half_typed)
+
+
+async def _delivered(sending: Awaitable[None]) -> bool:
+    """The program runs on while a viewer, or Redis, is out of reach."""
+    try:
+        await sending
+    except Exception as error:
+        if isinstance(error, ChannelFull) or outages.explain(error):
+            return False
+        raise
+    return True

@@ -2,7 +2,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from workspaces import access, nodes, plugins
+from workspaces import access, nodes, placement, plugins
 from workspaces.agent import permissions, questions, sessions, transcript, workflows
 from workspaces.errors import Refused
 from workspaces.models import Message
@@ -47,7 +47,9 @@ def branches(request: Request, pk: int) -> HttpResponse:
     project = access.get_project(request.user, pk)
     access.require_developer(request.user, project)
     try:
-        names = nodes.ask(project.node, "workspaces.jobs.list_branches", project.pk)
+        names = nodes.ask(
+            placement.for_reading(project), "workspaces.jobs.list_branches", project.pk
+        )
     except Refused:
         names = []  # Starting the session will say what is wrong with the repository.
     return render(request, "workspaces/task/_branches.html", {"project": project, "names": names})

@@ -6,14 +6,12 @@ from pathlib import Path, PurePath
 from django.apps.registry import Apps
 from django.conf import settings
 from django.db.models import F, QuerySet
-from django.utils import timezone
 
 from banto.backup.manifest import Manifest
 from workspaces import checkouts, nodes
 from workspaces.agent import turns
 from workspaces.errors import Refused
-from workspaces.models import Message, Node, Presence, Turn, Workspace
-from workspaces.models.nodes import SILENCE
+from workspaces.models import Node, Presence, Turn, Workspace
 
 CUT_SHORT = "This turn was running when the backup was made, so it has no receipt."
 
@@ -47,11 +45,9 @@ def move_in(apps: Apps, manifest: Manifest, local: Mapping[str, Path]) -> None:
 
 def end_what_ran(stopped: QuerySet[Node]) -> None:
     for turn in Turn.objects.filter(ended_at=None, session__task__workspace__node__in=stopped):
-        turn.session.messages.create(turn=turn, role=Message.Role.NOTICE, text=CUT_SHORT)
-        turns.release(turn, error=turns.INTERRUPTED)
+        turns.release(turn, error=turns.INTERRUPTED, note=CUT_SHORT)
     Presence.objects.filter(node__in=stopped).delete()
-    long_ago = timezone.now() - SILENCE
-    stopped.filter(seen_at__gt=long_ago).update(seen_at=long_ago)
+    stopped.update(is_up=False)
 
 
 def check_out(manifest: Manifest) -> list[str]:

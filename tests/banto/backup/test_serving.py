@@ -151,7 +151,7 @@ def test_every_row_moves_to_postgresql_under_the_same_data_folder(
         every_model.add(number)
     Task.objects.last().blockers.add(Task.objects.first())
     Turn.objects.update(ended_at="2025-01-02T03:04:05.678901Z")
-    Node.objects.update(seen_at=None)
+    Node.objects.update(is_up=False)
     Presence.objects.all().delete()
     if connection.vendor == "sqlite":  # It takes what PostgreSQL does not.
         Message.objects.update(text="a\0b", details={"text": ["a\0b"]})

@@ -160,7 +160,7 @@ def test_one_nodes_disk_comes_back_under_a_database_that_went_on(
 
     with pytest.raises(CommandError, match="is running"):
         backups.restore("--only", "disk")
-    Node.objects.update(seen_at=None)
+    Node.objects.update(is_up=False)
     backups.restore("--only", "disk")
     tending.resend_lost_jobs()
     jobs.run()

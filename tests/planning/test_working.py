@@ -15,6 +15,8 @@ from tests.support.waiting import until
 
 pytestmark = pytest.mark.usefixtures("trusted")
 MCP_SERVER = """
+import time
+time.sleep(5)  # as slow to start as one that npx fetches
 from mcp.server import MCPServer
 server = MCPServer("own")
 server.tool(name="ping")(lambda: "pong")

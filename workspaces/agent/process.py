@@ -37,6 +37,8 @@ class CliProcess:
             "no_proxy": no_proxy,
             # A subagent in the background would outlive its turn.
             "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
+            # Else an allowed call is resumed before a slow server of the repository's is up.
+            "CLAUDE_CODE_MCP_STARTUP_WAIT_MS": "30000",
             "DISABLE_AUTOUPDATER": "1",
             "BANTO_HOOK_TOKEN": hook_token,
             "BANTO_PROGRAM": program or str(cli_path()),

@@ -28,7 +28,8 @@ def pytest_collection_modifyitems(config, items):
         left_out = [
             item
             for item in items
-            if item.get_closest_marker("full") or {"server", "postgres"} & {*item.fixturenames}
+            if item.get_closest_marker("full")
+            or {"server", "postgres", "redis"} & {*item.fixturenames}
         ]
         config.hook.pytest_deselected(items=left_out)
         items[:] = [item for item in items if item not in left_out]

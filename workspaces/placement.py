@@ -10,12 +10,13 @@ def working_nodes() -> list[Node]:
     sessions = "workspaces__task__sessions"
     at_work = Q(**{f"{sessions}__status__in": Session.BUSY})
     held = ~Q(workspaces__state=Workspace.State.REMOVED)
-    return list(
+    ranked = (
         Node.objects.filter(is_up=True, max_agents__gt=0)
         .annotate(room=F("max_agents") - Count(sessions, filter=at_work))
         .annotate(worktrees=Count("workspaces", filter=held, distinct=True))
         .order_by("-room", "worktrees", "name")
     )
+    return [node for node in ranked if node.is_reporting]
 
 
 def for_new_work(project: Project) -> Node:

@@ -55,7 +55,7 @@ def require_stopped_node(manifest: Manifest) -> None:
             f"The database does not know node {manifest.node_name}. Check BANTO_DATABASE_URL, or "
             "leave `--only disk` out to restore the database too."
         )
-    if node.is_up:
+    if node.is_reporting:
         raise Refused(
             f"Node {node.name} is running, or was a moment ago. Stop it, and wait a minute."
         )

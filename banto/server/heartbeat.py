@@ -5,8 +5,6 @@ It has a thread of its own, since a full worker or a missing Redis must not look
 
 import asyncio
 import threading
-import time
-from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
@@ -15,15 +13,15 @@ from django.utils import timezone
 
 from workspaces import events, nodes, periodic, sockets
 from workspaces.models import Node
+from workspaces.models.nodes import SILENCE
 
 EVERY = 3
-SILENCE = 20
 
 
 class Heartbeat(threading.Thread):
     def __init__(self) -> None:
         super().__init__(name="heartbeat", daemon=True)
-        self.steady_since = self.beat_at = time.monotonic()
+        self.steady_since = self.beat_at = timezone.now()
         self.steps = [self.beat, *([RedisWatch().look] if settings.REDIS_URL else [])]
 
     def run(self) -> None:
@@ -37,14 +35,13 @@ class Heartbeat(threading.Thread):
         here = Node.objects.filter(pk=settings.NODE_ID)
         here.update(seen_at=timezone.now())
         nodes.mark(here, is_up=True)
-        now = time.monotonic()
+        now = timezone.now()
         # After the database has been away, every node looks silent until it has had its turn.
         if now - self.beat_at > SILENCE / 2:
             self.steady_since = now
         self.beat_at = now
         if now - self.steady_since > SILENCE:
-            since = timezone.now() - timedelta(seconds=SILENCE)
-            nodes.mark(Node.objects.filter(seen_at__lt=since), is_up=False)
+            nodes.mark(Node.objects.filter(seen_at__lt=now - SILENCE), is_up=False)
 
 
 class RedisWatch:

@@ -1,5 +1,11 @@
+from datetime import timedelta
+
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
+
+# A node that runs reports far more often. See banto/server/heartbeat.py.
+SILENCE = timedelta(seconds=20)
 
 
 class Node(models.Model):
@@ -26,3 +32,8 @@ class Node(models.Model):
     @property
     def is_here(self) -> bool:
         return self.id == settings.NODE_ID
+
+    @property
+    def is_reporting(self) -> bool:
+        """`is_up` stays set after a kill until another node notices, and there may be none."""
+        return self.is_up and self.seen_at is not None and self.seen_at > timezone.now() - SILENCE

@@ -1,13 +1,11 @@
 import shutil
 import socket
 from argparse import ArgumentParser
-from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError
-from django.utils import timezone
 from filelock import FileLock, Timeout
 
 from banto.database import migrate
@@ -49,9 +47,8 @@ class Command(BaseCommand):
     def prepare(self) -> None:
         migrate()
         nodes.require_same_key()
-        others = Node.objects.filter(is_up=True).exclude(pk=settings.NODE_ID)
-        recent = others.filter(seen_at__gt=timezone.now() - timedelta(minutes=1))
-        if not settings.REDIS_URL and (other := recent.first()):
+        others = (one for one in Node.objects.exclude(pk=settings.NODE_ID) if one.is_reporting)
+        if not settings.REDIS_URL and (other := next(others, None)):
             raise CommandError(
                 f"Node {other} is serving this database. Give every node the same BANTO_REDIS_URL."
             )

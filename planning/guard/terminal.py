@@ -95,7 +95,7 @@ def _asked(turn: Turn, payload: Payload) -> Payload:
         state.asks_in_the_terminal(turn, limits.clip(str(payload["tool_name"]), 200))
         return {}
     told = turn.session.messages.filter(role=Message.Role.USER).last()
-    if told and told.turn == turn and told.details.get("approves") == _plan(turn).content_number:
+    if told and told.turn == turn and told.approves == _plan(turn).content_number:
         told.update(details={})  # One approval lets it leave plan mode once.
         return _go_ahead(turn, arguments)
     question = permissions.hold(turn, Question.LEAVING_PLAN_MODE, {})

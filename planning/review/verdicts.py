@@ -59,7 +59,7 @@ def _let_it_start(plan: Plan, by: User) -> None:
         permissions.decide(session, by=by, allow=True)
     elif session.permission_mode == "plan" and not session.is_busy:
         message = sessions.send(session, by=by, text=APPROVED, may_answer=False)
-        message.update(details={"approves": plan.content_number})
+        message.update(approves=plan.content_number)
 
 
 def _record(plan: Plan, reviewed: Revision, by: User, verdict: str, body: str = "") -> Review:

@@ -160,8 +160,7 @@ def retry(session: Session, *, by: User) -> None:
     if not (session.undelivered.exists() or session.undelivered_answer or session.is_terminal):
         session.messages.create(role=Message.Role.USER, author=by, text="Please continue.")
     if session.is_terminal:  # Its prompt may not be known to be empty, so it is started again.
-        for message in session.undelivered:
-            message.update(details=message.details | {"urgent": True})
+        session.undelivered.update(is_urgent=True)
     wake(session)
 
 

@@ -215,6 +215,20 @@ class Migration(migrations.Migration):
                 ),
                 ("text", models.TextField(blank=True)),
                 ("details", models.JSONField(blank=True, default=dict)),
+                (
+                    "is_urgent",
+                    models.BooleanField(
+                        default=False, help_text="A terminal is restarted to take it."
+                    ),
+                ),
+                (
+                    "approves",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="The revision of the plan that it lets a terminal start on.",
+                        null=True,
+                    ),
+                ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("delivered_at", models.DateTimeField(blank=True, null=True)),
                 (

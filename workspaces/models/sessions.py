@@ -164,6 +164,12 @@ class Message(SharedRow):
     author = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     text = models.TextField(blank=True)
     details = models.JSONField(default=dict, blank=True)
+    is_urgent = models.BooleanField(default=False, help_text="A terminal is restarted to take it.")
+    approves = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        help_text="The revision of the plan that it lets a terminal start on.",
+    )
     created_at = models.DateTimeField(auto_now_add=True)
     delivered_at = models.DateTimeField(null=True, blank=True)
 

@@ -133,7 +133,7 @@ class Host:
             self.loop.call_soon_threadsafe(relay.write, pasted)
             # In the same breath, the key would be taken for part of the paste.
             self.loop.call_soon_threadsafe(self.loop.call_later, 0.3, relay.write, b"\r")
-        elif relay.typed_at == relay.started_at or any("urgent" in one.details for one in waiting):
+        elif relay.typed_at == relay.started_at or any(one.is_urgent for one in waiting):
             # It may show a dialog, which a prompt given as an argument waits for.
             self.wants_restart = True
 

@@ -1,19 +1,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import every_model
+from tests.support import axe, every_model
 from tests.support.admin import url_of
 from tests.support.sandbox import ROOT
 
 pytestmark = pytest.mark.full
 
-# To preload, axe would copy the stylesheets into inline ones, which the pages' policy forbids.
-VIOLATIONS = """async () => {
-  const { violations } = await axe.run({ preload: false, resultTypes: ["violations"] });
-  return violations
-    .filter((one) => ["serious", "critical"].includes(one.impact))
-    .map((one) => `${one.id}: ${one.nodes[0].html} ${one.nodes[0].failureSummary}`);
-}"""
 TOO_WIDE = """() => [document.documentElement, document.querySelector("main")]
   .some((one) => one.scrollWidth > innerWidth)"""
 
@@ -21,16 +14,14 @@ TOO_WIDE = """() => [document.documentElement, document.querySelector("main")]
 @pytest.fixture
 def check(page, screenshot):
     """Wide and light, then narrow and dark."""
-    axe, found = (ROOT / "node_modules/axe-core/axe.min.js").read_text(), []
+    found = []
 
     def check(name):
         page.wait_for_load_state()
         screenshot(page, f"admin-{name}")
-        page.evaluate(axe)
         for scheme, width in (("dark", 390), ("light", 1440)):
             page.set_viewport_size({"width": width, "height": 900})
-            page.emulate_media(color_scheme=scheme)
-            found.extend(f"{name}, {scheme}: {one}" for one in page.evaluate(VIOLATIONS))
+            found.extend(f"{name}, {one}" for one in axe.serious_faults(page, [scheme]))
             if page.evaluate(TOO_WIDE):
                 found.append(f"{name} scrolls sideways at {width}")
 
@@ -48,7 +39,6 @@ def fill(server, api):
     return fill
 
 
-@pytest.mark.timeout(400)
 @pytest.mark.timeout(600)
 def test_every_models_pages_are_accessible(page, server, fill, check):
     fill()

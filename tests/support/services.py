@@ -138,7 +138,11 @@ class Nginx(Service):
             ("listen 443", f"listen 127.0.0.1:{self.port}"),
             (":8000", f":{self.upstream_port}"),
             (r"/etc/ssl/\S+pem", str(pem)),
-            (r"proxy_read_timeout \w+", "proxy_read_timeout 5s; keepalive_timeout 5s"),
+            # For sockets alone: on a busy machine, signing in can take as long.
+            (
+                r"(?s)location / (.*?proxy_read_timeout )\w+;.*?}",
+                r"keepalive_timeout 5s; \g<0> location /ws/ \g<1>5s; }",
+            ),
         ]:
             example, found = re.subn(pattern, ours, example)
             assert found, pattern

@@ -7,7 +7,7 @@ from planning import plans, repository
 from planning.models import Plan
 from planning.text import document, encoding
 from workspaces import access, files, limits, nodes, tasks, tending
-from workspaces.errors import Conflict, TooLarge
+from workspaces.errors import Conflict
 from workspaces.models import Session, Task, User
 
 
@@ -18,9 +18,7 @@ def from_text(task: Task, *, by: User, content: str) -> Plan:
 
 def from_upload(task: Task, *, by: User, upload: "UploadedFile[bytes]") -> Plan:
     access.require_developer(by, task.project)
-    if (upload.size or 0) > 4 * limits.PLAN.size:  # UTF-32 takes four bytes for one
-        raise TooLarge(limits.PLAN.message)
-    return from_text(task, by=by, content=encoding.decode(upload.read()))
+    return from_text(task, by=by, content=encoding.read(upload))
 
 
 def from_repository(task: Task, *, by: User, path: str) -> Plan:

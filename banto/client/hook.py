@@ -15,6 +15,7 @@ from pathlib import Path
 from banto.client import disk, finding
 from banto.client.connection import Json, Server
 from banto.client.errors import Code, Failure
+from banto.client.hook_transcript import Transcript
 
 POLL_SECONDS = 1
 # A review outlasts a restart of the server.
@@ -51,20 +52,6 @@ class Conversation:
     def verdict(self) -> Json:
         return self.server.post(f"{self.url}/verdict", self.key)
 
-    def answers_so_far(self) -> int:
-        """How often leaving plan mode has been answered. The dialog does so without telling us."""
-        asked: set[str] = set()
-        answered: set[str] = set()
-        with suppress(OSError), open(self.payload.get("transcript_path") or "", "rb") as file:
-            for line in file:
-                if b"ExitPlanMode" in line or any(one.encode() in line for one in asked):
-                    with suppress(ValueError, KeyError, TypeError, AttributeError):
-                        for block in json.loads(line)["message"]["content"]:
-                            answered.add(block.get("tool_use_id"))
-                            if block.get("name") == "ExitPlanMode":
-                                asked.add(block["id"])
-        return len(asked & answered)
-
     def write_plan(self, content: str) -> None:
         if path := self.arguments.get("planFilePath"):
             disk.replace(Path(path), content)
@@ -77,10 +64,11 @@ def _announce(conversation: Conversation) -> Json:
 
 
 def _await_review(conversation: Conversation) -> Json:
-    answers, parent, heard_at = conversation.answers_so_far(), os.getppid(), time.monotonic()
+    transcript = Transcript(conversation.payload.get("transcript_path") or "")
+    answers, parent, heard_at = transcript.answers_so_far(), os.getppid(), time.monotonic()
     conversation.send()
     # Feedback that was taken for an agent that no longer listens would be lost.
-    while os.getppid() == parent and conversation.answers_so_far() == answers:
+    while os.getppid() == parent and transcript.answers_so_far() == answers:
         try:
             found, heard_at = conversation.verdict(), time.monotonic()
             if found["verdict"]:

@@ -24,6 +24,7 @@ class PlanFile:
     def __init__(self, server: Server, task_id: int, plan: Json, path: Path) -> None:
         self.server, self.url, self.path = server, f"/tasks/{task_id}/plan", path
         self.plan_id, self.revision = plan["id"], plan["revision"]
+        self.known = plan
 
     def sync(self, *, may_write: bool = True) -> str:
         """Returns what the person should be told. `may_write` is false under a terminal editor."""
@@ -32,7 +33,11 @@ class PlanFile:
         return f"The plan is now at revision {self.revision}." if before != self.revision else ""
 
     def _fetch(self) -> Json:
-        return self.server.get(self.url, planId=self.plan_id)
+        """This is asked every second, so the text is fetched only when it has changed."""
+        listed = {one["id"]: one["revision"] for one in self.server.every(f"{self.url}s")}
+        if listed.get(self.plan_id) != self.known["revision"]:
+            self.known = self.server.get(self.url, planId=self.plan_id)
+        return self.known
 
 
 class Copy(PlanFile):

@@ -10,7 +10,7 @@ from banto.client import editing, editor, finding, output
 from banto.client.connection import Json, Server
 from banto.client.errors import Code, Failure
 from banto.client.plan_file import Copy, open_plan
-from planning.text.encoding import decode
+from planning.text import encoding
 from workspaces import limits
 from workspaces.errors import Refused
 
@@ -70,12 +70,9 @@ def _plan_of(server: Server, task: Json) -> Json:
 
 def _read(name: str) -> str:
     """Checked here, so that a bad file leaves no empty task behind."""
-    with sys.stdin.buffer if name == "-" else open(name, "rb") as file:
-        data = file.read(4 * limits.PLAN.size + 1)  # UTF-32 takes four bytes for one
     try:
-        if len(data) > 4 * limits.PLAN.size:
-            raise Refused(limits.PLAN.message)
-        content = limits.PLAN.check(decode(data))
+        with sys.stdin.buffer if name == "-" else open(name, "rb") as file:
+            content = encoding.read(file)
     except Refused as refused:
         raise Failure(f"{name}: {refused}") from None
     if not content.strip():

@@ -13,7 +13,6 @@ from filelock import FileLock, Timeout
 
 from banto.database import migrate
 from tickets.trackers import choice
-from tickets.trackers.base import TrackerError
 from workspaces.errors import Refused
 from workspaces.git.wrapper import git as run_git
 from workspaces.models import Project
@@ -53,9 +52,8 @@ def queue() -> str:
 
 def tracker(project: Project) -> str:
     try:
-        with choice.open_for(project) as opened:
-            return opened.check()
-    except TrackerError as error:
+        return choice.try_out(project)
+    except Refused as error:
         raise Refused(f"{error} See the project's settings.") from None
 
 

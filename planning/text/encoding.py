@@ -1,8 +1,10 @@
 """Turning a file, however it was saved, into a plan's text."""
 
 import codecs
+from typing import IO
 
-from workspaces.errors import Refused
+from workspaces import limits
+from workspaces.errors import Refused, TooLarge
 
 BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",  # starts like UTF-16's, so it is tried first
@@ -10,6 +12,14 @@ BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+
+
+def read(file: IO[bytes]) -> str:
+    """No more of it than a plan can be, in any encoding."""
+    most = 4 * limits.PLAN.size  # UTF-32 takes four bytes for one
+    if len(data := file.read(most + 1)) > most:
+        raise TooLarge(limits.PLAN.message)
+    return limits.PLAN.check(decode(data))
 
 
 def decode(data: bytes) -> str:

@@ -2,7 +2,10 @@ import json
 
 import pytest
 
+from banto.doctor import agent
 from tests.support import sandbox
+from workspaces.agent import cli_settings
+from workspaces.errors import Refused
 
 pytestmark = pytest.mark.full
 
@@ -40,3 +43,15 @@ def test_it_passes_a_sound_installation_and_finds_each_fault(
     ]
     found, failed = examine(server, BANTO_DATABASE_URL="postgres://127.0.0.1:9/banto")
     assert (failed, found["Hook"]["state"]) == (["Database"], "skipped")
+
+
+def test_it_notices_when_claude_code_does_not_call_its_hook(db, monkeypatch):
+    """As under a managed policy that switches hooks off."""
+    usual = cli_settings.as_json
+
+    def without_hooks(*arguments):
+        return json.dumps(json.loads(usual(*arguments)) | {"disableAllHooks": True})
+
+    monkeypatch.setattr(cli_settings, "as_json", without_hooks)
+    with pytest.raises(Refused, match="did not call its hook"):
+        agent.hook()

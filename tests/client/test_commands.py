@@ -5,10 +5,13 @@ import sys
 import pytest
 
 from banto.client import editor
+from banto.client.connection import Server
 from banto.client.errors import Failure
+from banto.client.plan_file import Copy
 from tests.support import repos, sandbox, turns
 from tests.support.console import Machine
 from tests.support.reviews import Reader
+from workspaces.models import ApiToken
 
 
 def test_from_signing_in_to_published_tickets(machine, api):
@@ -74,3 +77,20 @@ def test_which_editor_is_chosen(tmp_path, monkeypatch):
     repos.script(tmp_path / "notepad", "")
     monkeypatch.setattr(editor, "sys", type("Windows", (), {"platform": "win32"}))
     assert editor.chosen().command == ["notepad"]
+
+
+def test_an_open_editor_fetches_the_text_only_when_it_has_changed(
+    live_server, task, developer, tmp_path
+):
+    server = Server(live_server.url, ApiToken.issue(developer, name="test"), timeout=30)
+    url, asked = f"/tasks/{task.pk}/plan", []
+    with server.http:
+        plan = server.call("PUT", url, {"content": "# One\n"})
+        server.http.event_hooks["request"].append(lambda sent: asked.append(sent.url.path))
+        copy = Copy(server, task.pk, plan, tmp_path / "copy/plan.md")
+        for _ in range(3):
+            copy.sync()
+        assert f"/api{url}" not in asked
+        server.call("PUT", url, {"content": "# Two\n"})
+        copy.sync()
+    assert copy.path.read_text() == "# Two\n"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from banto.client.hook_transcript import Transcript
 from banto.demo.model import first_run_done
 from tests.support import people, repos, sandbox, turns
 from tests.support.console import Machine
@@ -122,3 +123,18 @@ def test_the_ordinary_dialog_stays(claude, machine, api, scripted, why):
         until(lambda: is_taken(console, "\r", lambda: len(scripted.of_kind("main")) > 2))
         console.wait_for("Starting now.")
     assert api.get("/tasks")["count"] == 1 + (why == "answered in the dialog")
+
+
+def test_a_growing_transcript_is_read_once_even_when_a_line_arrives_in_halves(tmp_path):
+    def line(**block):
+        return json.dumps({"message": {"content": [block]}}) + "\n"
+
+    path, answer = tmp_path / "transcript", line(tool_use_id="first")
+    transcript, asked = Transcript(str(path)), line(name="ExitPlanMode", id="first")
+    assert transcript.answers_so_far() == 0
+    path.write_text(asked + answer[:20])
+    assert (transcript.answers_so_far(), transcript.offset) == (0, len(asked))
+    path.write_text(asked + answer)
+    assert (transcript.answers_so_far(), transcript.offset) == (1, len(asked + answer))
+    path.write_text(line(name="ExitPlanMode", id="2") + line(tool_use_id="2"))
+    assert transcript.answers_so_far() == 2

@@ -39,6 +39,10 @@ def open_for(project: Project) -> Tracker:
 
 def check(project: Project, *, by: User) -> str:
     access.require_admin(by)
+    return try_out(project)
+
+
+def try_out(project: Project) -> str:
     try:
         with open_for(project) as tracker:
             return tracker.check()

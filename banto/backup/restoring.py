@@ -38,7 +38,7 @@ def restore(
                 f"The database refused the backup: {error}. Nothing was restored."
             ) from error
         database.migrate()
-        warnings += _take_identity(manifest)
+        warnings += _take_identity(manifest) + settling.set_strays_aside()
         stopped = Node.objects.all() if with_database else Node.objects.filter(id=manifest.node_id)
         settling.end_what_ran(stopped)
         return manifest, warnings + (settling.check_out(manifest) if with_disk else [])

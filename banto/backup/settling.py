@@ -11,7 +11,8 @@ from banto.backup.manifest import Manifest
 from workspaces import checkouts, nodes
 from workspaces.agent import turns
 from workspaces.errors import Refused
-from workspaces.models import Node, Presence, Turn, Workspace
+from workspaces.git import worktrees
+from workspaces.models import Node, Presence, Session, Task, Turn, Workspace
 
 CUT_SHORT = "This turn was running when the backup was made, so it has no receipt."
 
@@ -41,6 +42,19 @@ def move_in(apps: Apps, manifest: Manifest, local: Mapping[str, Path]) -> None:
     for key, repository in local.items():
         if not projects.filter(key=key).update(repository=str(repository)):
             raise Refused(f"This node has no project {key} that was added by its path.")
+
+
+def set_strays_aside() -> list[str]:
+    """Folders are named by ids, and the restored database would give these ones out again."""
+    warnings = []
+    owners = {"sessions": Session, "attachments": Task, "copied": Workspace, "ignored": Workspace}
+    for name, model in owners.items():
+        known = set(map(str, model._meta.base_manager.values_list("pk", flat=True)))
+        for folder in list(settings.DATA_DIR.glob(f"{name}/*")):
+            if folder.name.isdecimal() and folder.name not in known:
+                aside = worktrees.set_aside(folder)
+                warnings.append(f"The database knows nothing of {folder}, now {aside.name}.")
+    return warnings
 
 
 def end_what_ran(stopped: QuerySet[Node]) -> None:

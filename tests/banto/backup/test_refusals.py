@@ -70,9 +70,13 @@ def test_a_restore_replaces_nothing(backups, large_file, settings, monkeypatch):
     (settings.DATA_DIR / "worktrees/a").rmdir()
 
     monkeypatch.setenv("BANTO_SECRET_KEY", settings.SECRET_KEY)
-    assert "Unset BANTO_SECRET_KEY" in backups.restore()
+    warnings = backups.restore()
+    assert "Unset BANTO_SECRET_KEY" in warnings
     assert User.objects.get().username == "mei"
-    assert (settings.DATA_DIR / "sessions/1/large").stat().st_size == 2**21
+    # No session has that folder, and the next one must not find it.
+    assert "knows nothing of" in warnings
+    (large,) = settings.DATA_DIR.glob("sessions/1.found-*/large")
+    assert large.stat().st_size == 2**21
 
 
 def test_a_damaged_foreign_or_newer_file_changes_nothing(backups, task, settings, tmp_path):

@@ -2,9 +2,11 @@
 
 import os
 import shutil
+from datetime import timedelta
 
 import pytest
 from django.core.management import CommandError
+from django.db.models import F
 
 from tests.support import jobs, repos
 from tests.support.repos import git
@@ -160,7 +162,7 @@ def test_one_nodes_disk_comes_back_under_a_database_that_went_on(
 
     with pytest.raises(CommandError, match="is running"):
         backups.restore("--only", "disk")
-    Node.objects.update(is_up=False)
+    Node.objects.update(seen_at=F("seen_at") - timedelta(minutes=2))
     backups.restore("--only", "disk")
     tending.resend_lost_jobs()
     jobs.run()

@@ -22,7 +22,7 @@ from tests.support.later_release import with_migrations
 from tests.support.server import Server
 from tests.support.waiting import until
 from tests.workspaces.test_worktrees import leave_work, state_of
-from workspaces.models import Message, Node, Presence, Task, Turn
+from workspaces.models import Message, Node, Presence, Project, Task, Turn
 
 
 def succeed(server, *arguments, **variables):
@@ -63,8 +63,8 @@ def another(tmp_path, scripted):
         yield make
 
 
-def test_a_busy_server_is_backed_up_and_comes_back_on_postgresql_and_then_on_sqlite(
-    server, served_api, another, postgres, scripted, hold, repository, tmp_path
+def test_a_busy_server_is_backed_up_and_comes_back_on_postgresql_and_from_there_again(
+    server, served_api, another, backups, postgres, scripted, hold, repository, tmp_path
 ):
     api, first, second = served_api, tmp_path / "first.zip", tmp_path / "second.zip"
     project = api.post("/projects", {"repository": str(repository)})["id"]
@@ -118,12 +118,11 @@ def test_a_busy_server_is_backed_up_and_comes_back_on_postgresql_and_then_on_sql
     moved.stop()
     assert "Traceback" not in moved.log, moved.log
 
-    back = another("back")
-    assert succeed(back, "restore", second).stderr == ""
-    assert state_of(back.folder / "data/worktrees/bil-1") == work
-    read = "print(Project.objects.get().variables, Plan.objects.first().head.content, end='')"
-    said = succeed(back, "shell", "--verbosity=0", "-c", read).stdout
-    assert said == f"{{'API_KEY': 'secret'}} {turns.PLAN}"
+    backups.start_afresh()
+    assert backups.run("restore", second) == ""
+    assert state_of(backups.settings.DATA_DIR / "worktrees/bil-1") == work
+    assert Project.objects.get().variables == {"API_KEY": "secret"}
+    assert Task.objects.get(pk=planned).plans.get().head.content == turns.PLAN
 
 
 def test_a_snapshot_neither_sees_nor_holds_up_a_writer(task):

@@ -10,6 +10,7 @@ class BantoConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("banto.celery")
+        import_module("banto.sign_ins")
 
 
 class AdminConfig(admin_apps.AdminConfig):

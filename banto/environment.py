@@ -4,6 +4,7 @@ import os
 import secrets
 import tempfile
 from contextlib import suppress
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -80,6 +81,23 @@ def count(name: str, *, default: int, least: int = 1) -> int:
     if not value.isdecimal() or int(value) < least:
         raise ImproperlyConfigured(f"{name} must be a whole number from {least} up, not {value!r}.")
     return int(value)
+
+
+def log_level(*, default: str) -> str:
+    level = os.environ.get("BANTO_LOG_LEVEL", "").strip().upper() or default
+    if level not in ("DEBUG", "INFO", "WARNING", "ERROR"):
+        raise ImproperlyConfigured("BANTO_LOG_LEVEL must be debug, info, warning or error.")
+    return level
+
+
+def networks(name: str) -> list[IPv4Network | IPv6Network]:
+    listed = os.environ.get(name, "").replace(",", " ").split()
+    try:
+        return [ip_network(one, strict=False) for one in listed]
+    except ValueError:
+        raise ImproperlyConfigured(
+            f"{name} must list addresses or networks, such as 127.0.0.1,10.0.0.0/8."
+        ) from None
 
 
 def database(folder: Path) -> dict[str, Any]:

@@ -72,6 +72,18 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
 ]
 
+TRUSTED_PROXIES = environment.networks("BANTO_TRUSTED_PROXIES")
+if PUBLIC_URL.startswith("https:"):
+    MIDDLEWARE.insert(0, "banto.proxy.HttpsOnly")
+    # Believed from anyone: a client that lies about it only makes its own checks stricter.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60
+    SILENCED_SYSTEM_CHECKS = [
+        "security.W008",  # HttpsOnly redirects in the place of SECURE_SSL_REDIRECT, and says why.
+        "security.W005",  # HSTS for subdomains would bind hosts that are not banto's,
+        "security.W021",  # and browsers' preload lists take only whole domains.
+    ]
+
 ROOT_URLCONF = "banto.urls"
 ASGI_APPLICATION = "banto.asgi.application"
 
@@ -105,6 +117,7 @@ AUTHENTICATION_BACKENDS = [
 ]
 # Both together, so that a stranger elsewhere cannot lock someone out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = "banto.proxy.client_address"
 AXES_FAILURE_LIMIT = 8
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
@@ -156,20 +169,6 @@ if REDIS_URL:
 else:
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05}
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {
-        "stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["outages"]}
-    },
-    "filters": {"outages": {"()": "workspaces.outages.OneLine"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {
-        "axes": {"level": "ERROR"},
-        "django": {"handlers": [], "level": "ERROR"},
-        # The response already tells the person what to do, and scanners would fill the log.
-        "django.security.DisallowedHost": {"level": "CRITICAL"},
-        "django.security.RequestDataTooBig": {"level": "CRITICAL"},
-    },
-}
+LOGGING_CONFIG = "banto.logs.configure"
+LOGGING = {"level": environment.log_level(default="INFO")}
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False

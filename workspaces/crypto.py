@@ -10,6 +10,9 @@ from django.utils.crypto import salted_hmac
 
 from workspaces.errors import Refused
 
+# The credentials that this process has had in the clear, for the log to leave out.
+handled: set[str] = set()
+
 
 def new_token(prefix: str) -> str:
     return f"{prefix}_{secrets.token_urlsafe(32)}"
@@ -32,17 +35,20 @@ def encrypt(secret: str) -> str:
 def encrypt_token(token: str) -> str:
     if not re.fullmatch(r"[!-~]{0,500}", token.strip()):
         raise Refused("That token has spaces or unusual characters in it. Copy it again.")
+    handled.add(token.strip())
     return encrypt(token.strip())
 
 
 def decrypt(stored: str) -> str:
     try:
-        return _fernet().decrypt(stored).decode() if stored else ""
+        secret = _fernet().decrypt(stored).decode() if stored else ""
     except InvalidToken:
         raise Refused(
             "The stored token cannot be read, because BANTO_SECRET_KEY has changed. "
             "Enter it again in the settings."
         ) from None
+    handled.add(secret)
+    return secret
 
 
 def _fernet() -> Fernet:

@@ -109,6 +109,7 @@ def tend(workspace_id: int) -> None:
                 checkouts.put_away(workspace)
         except Refused as refused:
             error = str(refused)
+            logger.warning("%s: the worktree could not be updated: %s", task.key, error)
         except Exception as failure:
             if outages.explain(failure):
                 raise  # It is still due, so the sweep tries again.

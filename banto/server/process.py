@@ -4,6 +4,7 @@ import logging
 import os
 import threading
 from collections.abc import Callable
+from importlib.metadata import version
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
@@ -49,6 +50,10 @@ def serve(host: str, port: int, *, announce: Callable[[], None]) -> None:
             recover()
         worker.start()
         heartbeat.start()
+        address = f"{_in_url(host)}:{public_port}"
+        logger.info(
+            "banto %s started as node %s on %s", version("banto"), settings.NODE_NAME, address
+        )
         announce()
         connections.close_all()
 
@@ -68,6 +73,7 @@ def serve(host: str, port: int, *, announce: Callable[[], None]) -> None:
         if heartbeat.ident:
             heartbeat.join()
             periodic.take([_leave])
+        logger.info("banto stopped")
     if server.listen_failure:
         raise ImproperlyConfigured(
             f"{server.listen_failure} Choose another address with --host or --port."

@@ -28,7 +28,9 @@ def pre_tool_use(request: HttpRequest) -> HttpResponse:
             str(payload.get("tool_use_id", "")), payload["tool_name"], payload["tool_input"]
         )
         answer = decisions.judge(turn, call, in_subagent=bool(payload.get("agent_id")))
+        logger.debug("Turn %s: %s %.200s", turn.pk, answer["permissionDecision"], call.name)
     except Refused as refused:
+        logger.debug("A hook call was refused: %s", refused)
         answer = _deny(str(refused))
     except Exception:
         logger.exception("The guard could not decide")

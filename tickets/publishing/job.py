@@ -40,6 +40,7 @@ def publish(publication_id: int) -> None:
 
 def _see_through(publication_id: int) -> None:
     publication = Publication.objects.select_related("plan__task__project").get(pk=publication_id)
+    logger.info("%s started", _name(publication))
     error = ""
     try:
         with Run(publication) as run:
@@ -56,7 +57,7 @@ def _see_through(publication_id: int) -> None:
     except Exception as failure:
         if outages.explain(failure):
             raise  # The sweep takes it up again, as after a kill.
-        logger.exception("Publication %s failed", publication_id)
+        logger.exception("%s hit an error", _name(publication))
         error = "banto hit an unexpected error. Its log has the details."
     try:
         _finish(publication, error)
@@ -83,6 +84,11 @@ def resend_lost_jobs() -> None:
 
 def _lock_of(publication_id: int) -> str:
     return f"publication-{publication_id}"
+
+
+def _name(publication: Publication) -> str:
+    place = publication.target or publication.tracker
+    return f"{publication.plan.task.key}: publication {publication.pk} to {place}"
 
 
 def _ready() -> QuerySet[Publication]:
@@ -125,11 +131,13 @@ def _attempt(step: Callable[[Row, Run], None], row: Row, run: Run) -> None:
     try:
         step(row, run)
     except (base.Rejected, base.OutcomeUnknown) as error:
+        logger.warning("%s: ticket %s failed: %s", _name(run.publication), row.ticket.pk, error)
         row.ticket.update(state=State.FAILED, problem=str(error), wants_closing=False)
     editing.announce(run.publication.plan)
 
 
 def _pause(publication: Publication, seconds: float, reason: str) -> None:
+    logger.info("%s waits for %d s: %s", _name(publication), seconds, reason)
     resume_at = timezone.now() + timedelta(seconds=seconds)
     publication.update(claimed_by="", resume_at=resume_at, waiting_for=reason)
     nodes.enqueue("tickets.jobs.publish", publication.pk, delay=seconds)
@@ -158,6 +166,10 @@ def _report(publication: Publication) -> None:
     url, tickets = reverse("tickets", args=[task.pk]), publication.tickets.filter(is_parent=False)
     if count := tickets.exclude(outcome="").count():
         activity.record(task, by, "ticket", f"published {count} ticket{pluralize(count)}", url=url)
+    if publication.error:
+        logger.warning("%s failed: %s", _name(publication), publication.error)
+    else:
+        logger.info("%s ended with %d ticket%s", _name(publication), count, pluralize(count))
     if publication.error or tickets.filter(state=State.FAILED).exists():
         title = "Some tickets were not published"
         inbox.notify(task, [by], inbox.Kind.FAILURE, title, excerpt=publication.error, url=url)

@@ -34,6 +34,9 @@ def run(session_id: int) -> None:
 
 
 def _see_through(turn: Turn) -> None:
+    session = turn.session
+    name = f"{session.task.key}: turn {turn.pk} of {session.workflow} session {session.pk}"
+    logger.info("%s started", name)
     error = failures.UNEXPECTED
     try:
         error = Run(turn).host()
@@ -42,9 +45,13 @@ def _see_through(turn: Turn) -> None:
     except Refused as refused:
         error = str(refused)
     except Exception as failure:
-        logger.exception("Turn %s failed", turn.pk)
+        logger.exception("%s hit an error", name)
         error = outages.explain(failure) or error
     finally:
+        if error:
+            logger.warning("%s failed: %s", name, error)
+        else:
+            logger.info("%s ended", name)
         outages.outlast(lambda: turns.release(turn, error=error), unless=nodes.stopping)
 
 

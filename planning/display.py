@@ -28,12 +28,15 @@ def rendered(content: str) -> SafeString:
 def source(content: str) -> SafeString:
     """Numbered lines. Built here because a template takes a second over a long plan."""
     headings = {section.start for section in document.sections(content)}
+    lines = markdown.lines_of(content)
+    if len(lines) > diffs.MOST_ROWS:
+        lines[diffs.MOST_ROWS :] = [f"… This view shows at most {diffs.MOST_ROWS:,} lines."]
     return _in_chunks(
         [
             f'<div class="line" id="L{number}" data-lines="{number}">'
             f'<a href="#L{number}" tabindex="-1">{number}</a>'
             f"<code>{_colour(escape(line), is_heading=number in headings)}</code></div>"
-            for number, line in enumerate(markdown.lines_of(content), start=1)
+            for number, line in enumerate(lines, start=1)
         ]
     )
 

@@ -25,7 +25,7 @@ class Limit:
 
     def check(self, text: str) -> str:
         """The text with plain line endings, or a refusal."""
-        text = _storable(text, self.what).replace("\r\n", "\n")
+        text = storable(text, self.what).replace("\r\n", "\n")
         if len(text.encode()) > self.size:
             raise TooLarge(self.message)
         return text
@@ -42,7 +42,7 @@ MOST_LABELS = 20
 
 
 def one_line(text: str, what: str, *, longest: int, required: bool = True) -> str:
-    line = " ".join(part.strip() for part in _storable(text, what).strip().splitlines())
+    line = " ".join(part.strip() for part in storable(text, what).strip().splitlines())
     if required and not line:
         raise Refused(f"{what} cannot be empty.")
     if len(line) > longest:
@@ -65,10 +65,15 @@ def clip(text: str, longest: int) -> str:
     """Text from a program or a model, made safe to store and cut to size."""
     if len(text) > longest:
         text = f"{text[:longest]}… ({len(text) - longest:,} more characters)"
+    return repaired(text)
+
+
+def repaired(text: str) -> str:
+    """With a stand-in for each character that a database would refuse."""
     return text.replace("\0", "\ufffd").encode(errors="replace").decode()
 
 
-def _storable(text: str, what: str) -> str:
+def storable(text: str, what: str) -> str:
     try:
         text.encode()
     except UnicodeEncodeError:

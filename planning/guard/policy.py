@@ -22,6 +22,10 @@ PROTECTED = {".git", ".claude", ".mcp.json"}
 WILDCARD = re.compile(r"[*?\[{]")
 # Going up, or an alternative in braces that starts afresh from the root or from home.
 ESCAPE = re.compile(r"(^|[/{,}\s])\.\.($|[/{,}\s])|[{,\s][/~]")
+# Half of a surrogate pair is one file name to Python, and another to the CLI.
+UNUSABLE = re.compile("[\0\ud800-\udfff]")
+LONGEST_PATH = 4096
+NOWHERE = Path("/")  # stands for a place that cannot be worked out, and is in no scope
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,9 @@ def decide(
         )
     if tool in (QUESTION, *SUBAGENTS, *TO_DO) or tool in scope.own_tools:
         return None
-    return _refuse("planning is read-only", f"{tool[:100]} is not available.", scope)
+    return _refuse(
+        "planning is read-only", f"{limits.repaired(tool[:100])} is not available.", scope
+    )
 
 
 def is_free(tool: str, arguments: dict[str, Any], scope: Scope) -> bool:
@@ -110,6 +116,9 @@ def _read(raw: Any, scope: Scope) -> Refusal | None:
 def _search(folder: Any, pattern: Any, scope: Scope) -> Refusal | None:
     if refusal := _read(folder, scope):
         return refusal
+    if isinstance(pattern, str) and len(pattern) > LONGEST_PATH:
+        cause = f"A pattern can be at most {LONGEST_PATH} characters."
+        return _refuse("the pattern is too long", cause, scope)
     if not isinstance(pattern, str) or ESCAPE.search(pattern) or pattern.startswith("~"):
         return _refuse(
             "it could leave the repository", "Write patterns without `..` or `~`.", scope
@@ -122,16 +131,27 @@ def _search(folder: Any, pattern: Any, scope: Scope) -> Refusal | None:
 
 def _absolute(raw: Any, scope: Scope) -> str | None:
     """None for what the CLI would read differently: it trims spaces and expands `~`."""
-    if not isinstance(raw, str) or not raw or len(raw) > 4096:
+    if not isinstance(raw, str) or not raw or len(raw) > LONGEST_PATH:
         return None
-    if raw != raw.strip() or raw.startswith(("~", "\ufeff")) or "\0" in raw:
+    if raw != raw.strip() or raw.startswith(("~", "\ufeff")) or UNUSABLE.search(raw):
         return None
     return os.path.join(scope.worktree, raw)
 
 
 def _places(path: str) -> set[Path]:
     """Where a path leads. `link/..` means one place to the CLI and another to the kernel."""
-    return {Path(os.path.realpath(path)), Path(os.path.realpath(os.path.normpath(path)))}
+    return {_resolved(path), _resolved(os.path.normpath(path))}
+
+
+def _resolved(path: str) -> Path:
+    """Strictly first: `realpath` otherwise stops following links once a path grows too long."""
+    try:
+        try:
+            return Path(os.path.realpath(path, strict=True))
+        except (FileNotFoundError, NotADirectoryError):
+            return Path(os.path.realpath(path))
+    except (OSError, RecursionError):
+        return NOWHERE
 
 
 def _refuse(summary: str, cause: str, scope: Scope) -> Refusal:

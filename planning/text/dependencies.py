@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain, islice
 
 from planning.text.document import prose_lines
 from planning.text.labels import label_of
@@ -31,6 +32,11 @@ ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) ")
 NUMBER = r"(?:\d{1,3}(?:\.\d{1,3})*[a-z]?|(?-i:[IVX]{1,4}|[A-Z]))(?![a-z0-9])"
 BETWEEN = r"\s*(?:,\s*and|[,;]|、|and|&|\+|/|と|和|[–~-]|to|through)\s*"
 NUMBERS = rf"#?{NUMBER}(?:{BETWEEN}#?{NUMBER})*"
+# A statement ties every unit on its left to every one on its right, and a range names hundreds.
+MOST_NAMED = 250
+MOST_VERBS_IN_A_LINE = 10
+MOST_STATEMENTS = 5000
+MOST_PAIRS = 100_000
 
 
 @dataclass(frozen=True)
@@ -57,7 +63,8 @@ class Names:
 
     def numbers_in(self, text: str) -> list[str]:
         text = self.span.sub(r"\1 to ", text)
-        return [number for found in self.mention.findall(text) for number in self._split(found)]
+        named = (number for found in self.mention.findall(text) for number in self._split(found))
+        return list(islice(named, MOST_NAMED))
 
     def listed_in(self, text: str) -> list[str]:
         """Where only units can be meant, so that a bare number or a title will do."""
@@ -72,8 +79,13 @@ class Names:
         return self.units.get(number) or self.units.get(re.split(r"[.a-z-]", number)[0])
 
     def _split(self, text: str) -> list[str]:
+        room = MOST_NAMED
+
         def spell_out(span: re.Match[str]) -> str:
-            first, last = int(span[1]), int(span[2])
+            nonlocal room
+            first = int(span[1])
+            last = min(int(span[2]), first + room)
+            room -= max(0, last - first)
             # "Phase 2-1" is a sub-phase, and no range.
             return ",".join(map(str, range(first, last + 1))) if first < last else span[1]
 
@@ -86,8 +98,12 @@ def stated(content: str) -> tuple[Dependency, ...]:
     units, lines = outline(content), prose_lines(content)
     names = Names(units)
     owners = {n: unit for unit in units for n in range(unit.section.start, unit.section.end + 1)}
-    found = {}
-    for line, subjects, numbers, is_reverse in [*_sentences(lines, names), *_tables(lines, names)]:
+    found, pairs = {}, 0
+    statements = chain(_sentences(lines, names), _tables(lines, names))
+    for line, subjects, numbers, is_reverse in islice(statements, MOST_STATEMENTS):
+        pairs += max(1, len(subjects)) * len(numbers)
+        if pairs > MOST_PAIRS:
+            break
         for subject in [names.unit(number) for number in subjects] or [owners.get(line)]:
             for number in numbers:
                 other = names.unit(number)
@@ -105,7 +121,7 @@ Statement = tuple[int, list[str], list[str], bool]
 def _sentences(lines: list[str], names: Names) -> Iterator[Statement]:
     in_list = False
     for number, line in enumerate(lines, start=1):
-        if verbs := list(WAITS.finditer(line)):
+        if verbs := list(islice(WAITS.finditer(line), MOST_VERBS_IN_A_LINE)):
             in_list = not line[verbs[-1].end() :].strip(" *_:：")
             following = lines[number] if number < len(lines) else ""
             is_wrapped = (
@@ -128,7 +144,7 @@ def _sentences(lines: list[str], names: Names) -> Iterator[Statement]:
 
 def _read(verb: re.Match[str], before: str, rest: str, names: Names) -> tuple[list[str], list[str]]:
     """The units that one statement is about, if not its own, and those that it names."""
-    if DENIED.search(before) or NOTHING.match(rest):
+    if DENIED.search(before[-100:]) or NOTHING.match(rest):
         return [], []
     before = re.split(r"[.;。·|]\s*(?!\d)", before)[-1]
     if verb["trailing"]:

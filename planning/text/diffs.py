@@ -16,6 +16,9 @@ CONTEXT = 3
 MOST_LINE_PAIRS = 400_000_000
 MOST_WORD_PAIRS = 4_000_000
 LINES_AT_ONCE = 20
+MOST_ROWS = 100_000
+# Marking words takes a hundred times a text's own memory.
+LONGEST_MARKED = 50_000
 # Scripts without spaces are compared character by character.
 WORD = re.compile(r"[0-9A-Za-z_À-ԯ]+| +|.", re.DOTALL)
 
@@ -46,12 +49,18 @@ def compare(old: Sequence[str], new: Sequence[str]) -> list[Row]:
     position = 0
     for before, after in _changes(old, new):
         shift = before.start - after.start
+        room = max(0, MOST_ROWS - len(rows)) // 2
+        is_cut = max(len(before), len(after)) > room
+        before, after = before[:room], after[:room]
         rows += _context(new, range(position, after.start), shift, head=bool(rows), tail=True)
         removed, added = _mark_words([old[at] for at in before], [new[at] for at in after])
         rows += (
             Row("removed", parts, old=at + 1) for at, parts in zip(before, removed, strict=True)
         )
         rows += (Row("added", parts, new=at + 1) for at, parts in zip(after, added, strict=True))
+        if is_cut:
+            note = f"The rest is left out: a comparison shows at most {MOST_ROWS:,} lines"
+            return [*rows, Row("skipped", [(note, False)])]
         position = after.stop
     if rows:
         rows += _context(new, range(position, len(new)), len(old) - len(new), head=True, tail=False)
@@ -127,10 +136,14 @@ def _mark_words(removed: list[str], added: list[str]) -> tuple[list[Parts], list
     new_rows: list[Parts] = []
     for at in range(0, max(len(removed), len(added)), LINES_AT_ONCE):
         before, after = removed[at : at + LINES_AT_ONCE], added[at : at + LINES_AT_ONCE]
+        if not (before and after) or sum(map(len, before + after)) > LONGEST_MARKED:
+            old_rows += ([(line, False)] for line in before)
+            new_rows += ([(line, False)] for line in after)
+            continue
         old, new = WORD.findall("\n".join(before)), WORD.findall("\n".join(after))
         steps = list(_unequal(old, new, MOST_WORD_PAIRS))
-        old_rows += _split(old, {at for step in steps for at in step[0]}) if before else []
-        new_rows += _split(new, {at for step in steps for at in step[1]}) if after else []
+        old_rows += _split(old, {at for step in steps for at in step[0]})
+        new_rows += _split(new, {at for step in steps for at in step[1]})
     return old_rows, new_rows
 
 

@@ -1,17 +1,20 @@
 """Finding the units of work in a plan."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from planning.text.document import Section, prose_lines, sections
+from planning.text.document import LONGEST_CHECKED, Section, prose_lines, sections
 from planning.text.labels import Label, label_of, split_heading
 from workspaces import markdown
 
 # The level of a unit that is a list item or an element, and so lies below every heading.
 NO_HEADING = 7
+# Far more than can become tickets. Unlike headings, they cost the parser nothing.
+MOST_ELEMENTS = 10_000
 # Numbers also count things that are not work.
 NOT_WORK = {
     *("option", "alternative", "approach", "chapter", "section", "appendix", "story", "risk"),
@@ -84,11 +87,7 @@ def outline(content: str) -> tuple[Unit, ...]:
         or [s for s in _numbered(headings) if any(map(CHECKBOX.match, lines[s.start : s.end]))]
         or [one for one in _numbered_boxes(lines) if not is_set_aside(content, one)]
     )
-    outermost: list[Section] = []
-    for section in found:
-        if not outermost or not outermost[-1].contains(section):
-            outermost.append(section)
-    return tuple(Unit(split_heading(section.title)[1], section) for section in outermost)
+    return tuple(Unit(split_heading(section.title)[1], section) for section in outermost(found))
 
 
 @lru_cache(maxsize=16)
@@ -109,13 +108,27 @@ def find(content: str, heading: str) -> list[Section]:
 
 def is_set_aside(content: str, part: Section) -> bool:
     """Whether the plan says that this is not to be done."""
-    return any(one == part or one.contains(part) for one in _asides(content))
+    return holder(_asides(content), part) is not None
+
+
+def outermost(found: Sequence[Section]) -> list[Section]:
+    kept: list[Section] = []
+    for section in found:
+        if not kept or not kept[-1].contains(section):
+            kept.append(section)
+    return kept
+
+
+def holder(apart: Sequence[Section], part: Section) -> Section | None:
+    """Of sections that follow one another, the one that is this part or contains it."""
+    index = bisect_right(apart, part.start, key=lambda one: one.start) - 1
+    return apart[index] if index >= 0 and part.start <= apart[index].end else None
 
 
 @lru_cache(maxsize=16)
 def _asides(content: str) -> list[Section]:
     lines = prose_lines(content)
-    return [one for one in sections(content) if _is_aside(one, lines)]
+    return outermost([one for one in sections(content) if _is_aside(one, lines)])
 
 
 def _is_aside(section: Section, lines: list[str]) -> bool:
@@ -159,10 +172,14 @@ def _numbered(headings: Sequence[Section]) -> list[Section]:
 def _under_work_headings(headings: Sequence[Section]) -> list[Section]:
     """Numbered headings under those such as "Implementation"."""
     titles = {one: split_heading(one.title)[1] for one in headings if one.level > 1}
-    parents = [
-        one for one, title in titles.items() if WORK_HEADING.search(title) and not PAST.match(title)
-    ]
-    return [one for one in _numbered(headings) if any(parent.contains(one) for parent in parents)]
+    parents = outermost(
+        [
+            one
+            for one, title in titles.items()
+            if WORK_HEADING.search(title) and not PAST.match(title)
+        ]
+    )
+    return [one for one in _numbered(headings) if holder(parents, one) not in (None, one)]
 
 
 def _numbered_boxes(lines: list[str]) -> list[Section]:
@@ -185,8 +202,8 @@ def _elements(content: str, lines: list[str]) -> Iterator[Section]:
     for index, line in enumerate(lines):
         if re.match(r"\s*<task[\s>]", line):
             start = index
-        if start is not None and "</task>" in raw[index]:
-            text, count = "\n".join(raw[start : index + 1]), count + 1
+        if start is not None and count < MOST_ELEMENTS and "</task>" in raw[index]:
+            text, count = "\n".join(raw[start : index + 1])[:LONGEST_CHECKED], count + 1
             named = ELEMENT_NAME.search(text)
             words = (named[1] or named[2]) if named else re.sub(r"<[^<>]*>", "\n", text).strip()
             title = words.partition("\n")[0].strip()[:200] or f"Task {count}"

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
@@ -24,6 +25,7 @@ class Excerpts:
         self.units = outline.outline(content)
         self.names = Names(self.units)
         self._holders: dict[str, list[Section]] = {}
+        self._named: dict[str, list[Section]] = {}
 
     def work(self, parts: Sequence[Section]) -> str:
         """Without the phase's number, so that renumbering it changes no issue."""
@@ -81,8 +83,10 @@ class Excerpts:
         return self._holders[quote]
 
     def named_in(self, text: str) -> list[Section]:
-        units = (self.names.unit(number) for number in self.names.numbers_in(text))
-        return list(dict.fromkeys(unit.section for unit in units if unit))
+        if text not in self._named:
+            units = (self.names.unit(number) for number in self.names.numbers_in(text))
+            self._named[text] = list(dict.fromkeys(unit.section for unit in units if unit))
+        return self._named[text]
 
     @cached_property
     def _decisions(self) -> list[str]:
@@ -100,10 +104,12 @@ class Excerpts:
     def _general(self, heading: re.Pattern[str], *, at_start: bool = False) -> list[Section]:
         """The outermost sections with such a heading that are in no unit, and hold none."""
         found: list[Section] = []
+        units = [unit.section for unit in self.units]
         for section in sections(self.content):
             title = split_heading(section.title)[1]
             if section.level > 1 and (heading.match if at_start else heading.search)(title):
-                others = [*found, *(unit.section for unit in self.units)]
+                nearest = bisect_right(units, section.end, key=lambda unit: unit.start)
+                others = [*found[-1:], *units[max(0, nearest - 1) : nearest]]
                 if not any(overlaps(section, other) for other in others):
                     found.append(section)
         return found
@@ -120,10 +126,14 @@ def overlaps(one: Section, other: Section) -> bool:
 
 def _from_element(text: str) -> str:
     """A tracker drops tags that it does not know, and would run their texts together."""
-    text = re.sub(r"</?task\b[^>]*>|<(name|title)>[^<]*</\1>", "", text)
-    return re.sub(
-        r"\s*<([a-z_-]+)>(.*?)</\1>",
-        lambda found: f"\n\n**{found[1].capitalize()}**\n\n{textwrap.dedent(found[2]).strip()}",
-        text,
-        flags=re.DOTALL,
-    ).strip()
+    text = re.sub(r"</?task\b[^<>]*>|<(name|title)>[^<]*</\1>", "", text)
+    last_end = {found[1]: found.start() for found in re.finditer(r"</([a-z_-]+)>", text)}
+    pieces, position = [], 0
+    for tag in re.finditer(r"<([a-z_-]+)>", text):
+        if position <= tag.start() < last_end.get(tag[1], 0):
+            end = text.index(f"</{tag[1]}>", tag.end())
+            inside = textwrap.dedent(text[tag.end() : end]).strip()
+            pieces += [text[position : tag.start()].rstrip(), f"\n\n**{tag[1].capitalize()}**"]
+            pieces.append(f"\n\n{inside}")
+            position = end + len(tag[0]) + 1
+    return "".join([*pieces, text[position:]]).strip()

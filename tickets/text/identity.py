@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from planning.text.document import Section
 from planning.text.labels import is_bare, split_heading
-from planning.text.outline import is_set_aside, outline, parts
+from planning.text.outline import holder, is_set_aside, outline, parts
 from workspaces.markdown import lines_of
 
 MOST_COMPARISONS = 100_000
@@ -63,17 +63,17 @@ def follow(old_content: str, new_content: str) -> dict[int, Section]:
     pairs |= _most_alike(old, new, *rest())
     pair_by(lambda side, part: part.title, twins=True)
     was_work = {unit.section for unit in outline(old_content)}
+    units = [unit.section for unit in outline(new_content)]
     return {
         before.start: after
         for before, after in pairs.items()
-        if before not in was_work or _is_still_work(before, after, new_content)
+        if before not in was_work or _is_still_work(before, after, units, new_content)
     }
 
 
-def _is_still_work(before: Section, after: Section, content: str) -> bool:
+def _is_still_work(before: Section, after: Section, units: list[Section], content: str) -> bool:
     """A phase that is struck out, or has become a remark under Risks, has left the plan."""
-    units = [unit.section for unit in outline(content)]
-    is_in_a_unit = any(one == after or one.contains(after) for one in units)
+    is_in_a_unit = holder(units, after) is not None
     return not is_set_aside(content, after) and (
         is_in_a_unit or not units or after.level <= before.level
     )

@@ -8,7 +8,9 @@ from workspaces import markdown
 CUT = "*This is cut short. The plan has the rest.*"
 MARKER = re.compile(r"<!-- banto:[0-9a-f-]{36} -->")
 # A code span is matched first, so that a name inside it is passed over.
-MENTION = re.compile(r"(`+)[^`]+?\1|(?<![A-Za-z0-9/`])@(?P<name>[A-Za-z0-9][\w/-]*)", re.ASCII)
+MENTION = re.compile(
+    r"(?<!`)(`++)[^`]++\1|(?<![A-Za-z0-9/`])@(?P<name>[A-Za-z0-9][\w/-]*)", re.ASCII
+)
 ZERO_WIDTH_SPACE = "\u200b"
 TICK = re.compile(r"^(\s*(?:[-*+]|\d+[.)]) )\[[xX]\]")
 

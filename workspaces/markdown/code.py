@@ -5,6 +5,7 @@ from html import escape
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
@@ -14,23 +15,41 @@ from pygments.lexers import find_lexer_class_for_filename, get_all_lexers, get_l
 # Some lexers take far longer than linear time.
 LONGEST_HIGHLIGHTED = 20_000
 LONGEST_LINE = 1000
+# In one text. A block counts as its length, or by its square if that is more.
+MOST_HIGHLIGHTED = 300_000
 
 LANGUAGES = {alias for _, aliases, _, _ in get_all_lexers(plugins=False) for alias in aliases}
 _formatter = HtmlFormatter(nowrap=True)
 
 
 def plugin(parser: MarkdownIt) -> None:
+    parser.core.ruler.push("highlight", _choose)
     parser.add_render_rule("fence", _render)
     parser.add_render_rule("code_block", _render)
 
 
+def _choose(state: StateCore) -> None:
+    left = MOST_HIGHLIGHTED
+    for token in state.tokens:
+        if token.type == "fence" and _language(token) in LANGUAGES:
+            size = len(token.content)
+            cost = max(100, size, size**2 // 2000)
+            if cost <= left and _is_small(token.content.split("\n")):
+                token.meta["is_highlighted"], left = True, left - cost
+
+
+def _language(token: Token) -> str:
+    return token.info.strip().partition(" ")[0].lower()
+
+
+def _is_small(lines: list[str]) -> bool:
+    return sum(map(len, lines)) <= LONGEST_HIGHLIGHTED and max(map(len, lines)) <= LONGEST_LINE
+
+
 def _render(renderer: Any, tokens: list[Token], index: int, *args: Any) -> str:
     token = tokens[index]
-    language = token.info.strip().partition(" ")[0].lower()
-    is_small = len(token.content) <= LONGEST_HIGHLIGHTED and all(
-        len(line) <= LONGEST_LINE for line in token.content.split("\n")
-    )
-    if language in LANGUAGES and is_small:
+    language = _language(token)
+    if token.meta.get("is_highlighted"):
         html = _highlight(token.content, language)
     else:
         html = escape(token.content)
@@ -43,10 +62,7 @@ def _render(renderer: Any, tokens: list[Token], index: int, *args: Any) -> str:
 def highlight_lines(lines: list[str], filename: str) -> list[str]:
     """Each line as HTML, coloured for the kind of file that it is from."""
     kind = find_lexer_class_for_filename(filename.rpartition("/")[2])
-    is_small = sum(map(len, lines)) <= LONGEST_HIGHLIGHTED and all(
-        len(line) <= LONGEST_LINE for line in lines
-    )
-    if kind and kind.aliases and is_small:
+    if lines and kind and kind.aliases and _is_small(lines):
         coloured = _highlight("\n".join(lines) + "\n", kind.aliases[0]).split("\n")[:-1]
         if len(coloured) == len(lines):
             return coloured

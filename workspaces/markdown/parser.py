@@ -13,10 +13,12 @@ from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
-from workspaces.markdown import code, front_matter, links, raw_html
+from workspaces.markdown import code, effort, front_matter, links, raw_html, strays
 
 # Keeps a heading such as "Main" from taking an id that the page uses.
 HEADING_PREFIX = "h-"
+# As a name, that is. A line of dashes makes a heading of a whole paragraph.
+LONGEST_HEADING = 1000
 
 
 def lines_of(text: str) -> list[str]:
@@ -27,6 +29,8 @@ def lines_of(text: str) -> list[str]:
 @lru_cache(maxsize=4)
 def blocks(text: str) -> tuple[Token, ...]:
     """A document's tokens. They are shared between callers, so nobody may change them."""
+    # The parser would end a line at a lone carriage return, where `lines_of` does not.
+    text = text.replace("\r\n", "\n").replace("\r", " ")
     return tuple(_parser.parse(text, {"document": True}))
 
 
@@ -88,7 +92,7 @@ def _annotate(state: StateCore) -> None:
             )
             anchor = f"{slug}-{seen[slug]}" if seen[slug] else slug
             seen[slug] += 1
-            token.meta |= {"text": text, "anchor": HEADING_PREFIX + anchor}
+            token.meta |= {"text": text[:LONGEST_HEADING], "anchor": HEADING_PREFIX + anchor}
             token.attrSet("id", HEADING_PREFIX + anchor)
 
 
@@ -107,10 +111,11 @@ def _list_item_open(renderer: Any, tokens: list[Token], index: int, *args: Any) 
 
 def _build() -> MarkdownIt:
     # linkify is off because it takes setup.py for an address.
-    parser = MarkdownIt("gfm-like2", {"linkify": False, "maxNesting": 100})
+    parser = MarkdownIt("gfm-like2", {"linkify": False})
     parser.use(gfm_autolink_plugin).use(footnote_plugin, inline=False)
     parser.use(front_matter.plugin).use(raw_html.plugin).use(code.plugin)
     parser.use(links.plugin, heading_prefix=HEADING_PREFIX)
+    parser.use(strays.plugin).use(effort.plugin)
     parser.core.ruler.push("annotate", _annotate)
     parser.add_render_rule("list_item_open", _list_item_open)
     parser.add_render_rule("table_open", _table_open)

@@ -60,6 +60,7 @@ MIDDLEWARE = [
     "banto.middleware.content_security_policy",
     "banto.middleware.StaticFiles",
     "banto.middleware.fragments_are_not_pages",
+    "banto.incoming.StorableText",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

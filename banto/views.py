@@ -4,7 +4,7 @@ import sys
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
-from django.core.exceptions import DisallowedHost, RequestDataTooBig
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
@@ -35,6 +35,9 @@ def error_page(request: HttpRequest, message: str, *, status: int) -> HttpRespon
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, RequestDataTooBig):
         return error_page(request, limits.REQUEST.message, status=413)
+    if isinstance(exception, TooManyFieldsSent):
+        most = settings.DATA_UPLOAD_MAX_NUMBER_FIELDS
+        return error_page(request, f"A request can have at most {most:,} fields.", status=413)
     message = "banto could not read this request."
     if isinstance(exception, DisallowedHost):
         message = "banto does not know this address. Set BANTO_URL to it and restart banto."

@@ -39,7 +39,7 @@ class RevisionText(RevisionOut):
     content: str
 
 
-class ChangesOut(Schema):
+class ComparisonOut(Schema):
     added: list[str]
     removed: list[str]
     renamed: list[tuple[str, str]]
@@ -84,13 +84,13 @@ def restore(request: Request, id: int, which: Query[Which], body: RestoreIn) -> 
     return show(plan)
 
 
-@router.get("/tasks/{int:id}/plan/changes", response=ChangesOut)
-def changes(request: Request, id: int, between: Query[Between]) -> ChangesOut:
+@router.get("/tasks/{int:id}/plan/changes", response=ComparisonOut)
+def changes(request: Request, id: int, between: Query[Between]) -> ComparisonOut:
     plan = between.plan(request, id)
     old = revisions.get(plan, between.start).content
     new = revisions.get(plan, between.to or plan.head.number).content
     rows = diffs.compare(markdown.lines_of(old), markdown.lines_of(new))
-    return ChangesOut(**asdict(diffs.summarize(old, new)), patch=diffs.as_patch(rows))
+    return ComparisonOut(**asdict(diffs.summarize(old, new)), patch=diffs.as_patch(rows))
 
 
 @router.get("/tasks/{int:id}/plan/checks", response=Page[WarningOut])

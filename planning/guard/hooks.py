@@ -1,6 +1,5 @@
 """The endpoints that the CLI calls. They always answer 200: it may take an error for a yes."""
 
-import json
 import logging
 from typing import Any
 
@@ -10,7 +9,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 
 from planning.guard import decisions
-from workspaces import limits
+from workspaces import json_input, limits
 from workspaces.agent import turns
 from workspaces.agent.workflows import ToolCall
 from workspaces.errors import Refused
@@ -24,9 +23,8 @@ logger = logging.getLogger(__name__)
 def pre_tool_use(request: HttpRequest) -> HttpResponse:
     try:
         turn, payload = turn_of(request), _payload(request)
-        call = ToolCall(
-            str(payload.get("tool_use_id", "")), payload["tool_name"], payload["tool_input"]
-        )
+        call_id = limits.repaired(str(payload.get("tool_use_id", "")))
+        call = ToolCall(call_id, payload["tool_name"], payload["tool_input"])
         answer = decisions.judge(turn, call, in_subagent=bool(payload.get("agent_id")))
         logger.debug("Turn %s: %s %.200s", turn.pk, answer["permissionDecision"], call.name)
     except Refused as refused:
@@ -57,14 +55,15 @@ def turn_of(request: HttpRequest, *, terminal: bool = False) -> Turn:
     return turn
 
 
-def _payload(request: HttpRequest) -> dict[str, Any]:
+def body_of(request: HttpRequest) -> Any:
     try:
-        payload = json.loads(request.body)
+        return json_input.read(request.body, "A hook call")
     except RequestDataTooBig:
         raise Refused(limits.REQUEST.message) from None
-    except (ValueError, RecursionError):
-        payload = None
-    match payload:
+
+
+def _payload(request: HttpRequest) -> dict[str, Any]:
+    match payload := body_of(request):
         case {"tool_name": str(), "tool_input": dict()}:
             return dict(payload)
     raise Refused("A hook call must be a JSON object with tool_name and tool_input.")

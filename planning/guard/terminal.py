@@ -1,6 +1,5 @@
 """The hook through which a terminal's Claude Code reports, and has its plan reviewed."""
 
-import json
 import logging
 from typing import Any
 
@@ -11,7 +10,7 @@ from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
 
 from planning import plan_files, plans, twins
-from planning.guard.hooks import turn_of
+from planning.guard.hooks import body_of, turn_of
 from planning.models import Plan
 from planning.review import feedback
 from planning.review.verdicts import BEFORE_READY
@@ -34,13 +33,13 @@ POLL_SECONDS = 0.2
 def hook(request: HttpRequest) -> HttpResponse:
     """With no opinion, Claude Code does what it would without banto."""
     try:
-        turn, payload = turn_of(request, terminal=True), json.loads(request.body)
+        turn, payload = turn_of(request, terminal=True), body_of(request)
         event = payload["hook_event_name"]
         if "agent_id" not in payload and payload.get("permission_mode") in MODES:
             turn.session.update(permission_mode=payload["permission_mode"])
         if answer := HANDLERS[event](turn, payload):
             return JsonResponse({"hookSpecificOutput": {"hookEventName": event, **answer}})
-    except (Refused, ValueError, KeyError, TypeError) as error:
+    except (Refused, ValueError, KeyError, TypeError, AttributeError) as error:
         logger.warning("A terminal's hook call was passed over: %s", error)
     return JsonResponse({})
 
@@ -48,7 +47,7 @@ def hook(request: HttpRequest) -> HttpResponse:
 def _prompted(turn: Turn, payload: Payload) -> Payload:
     session, plan = turn.session, _plan(turn)
     is_fresh = not session.conversation_id
-    session.update(conversation_id=limits.clip(str(payload["session_id"]), 40))
+    session.update(conversation_id=limits.repaired(str(payload["session_id"])[:64]))
     state.set_status(turn, Status.RUNNING)
     notes = briefing.for_fresh_conversation(plan) if is_fresh and plan.latest else []
     with transaction.atomic():

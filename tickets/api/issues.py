@@ -13,7 +13,7 @@ from workspaces.views.http import Request
 router = new_router("issues")
 
 
-class ImportIn(Schema):
+class IssuesIn(Schema):
     numbers: list[int] | None = None
 
 
@@ -39,7 +39,7 @@ def list_issues(request: Request, id: int, paging: Query[Paging]) -> dict[str, A
 
 
 @router.post("/projects/{int:id}/issues/import", response=Page[tasks.TaskOut])
-def import_issues(request: Request, id: int, body: ImportIn) -> dict[str, Any]:
+def import_issues(request: Request, id: int, body: IssuesIn) -> dict[str, Any]:
     project = access.get_project(request.user, id)
     cards = importing.import_issues(project, by=request.user, numbers=body.numbers)
     return {"items": [tasks.show(card) for card in cards], "count": len(cards)}

@@ -17,6 +17,8 @@ from workspaces.api.base import Page, Paging, new_router
 from workspaces.views.http import Request
 
 router = new_router("tickets")
+TEXT = {"schema": {"type": "string"}}
+EXPORTED = {"responses": {200: {"content": {"text/markdown": TEXT, "text/csv": TEXT}}}}
 
 
 def show_preview(plan: Plan, paging: Paging | None = None) -> dict[str, Any]:
@@ -105,7 +107,7 @@ def stop_publishing(request: Request, id: int, which: Query[Which]) -> Status[di
     return Status(202, show_preview(plan))
 
 
-@router.get("/tasks/{int:id}/tickets/export")
+@router.get("/tasks/{int:id}/tickets/export", openapi_extra=EXPORTED)
 def export_tickets(
     request: Request, id: int, which: Query[Which], format: str = "md"
 ) -> HttpResponse:

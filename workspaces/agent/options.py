@@ -17,7 +17,7 @@ from claude_agent_sdk import (
     create_sdk_mcp_server,
 )
 
-from workspaces import limits
+from workspaces import json_input, limits
 from workspaces.agent import cli_settings, permissions, setup, spending, tools, turns
 from workspaces.agent.process import CliProcess
 from workspaces.agent.workflows import ToolPolicy
@@ -108,6 +108,7 @@ async def _deny(
 def _as_mcp(tool: tools.AgentTool, turn: Turn) -> SdkMcpTool[Any]:
     async def handle(arguments: dict[str, Any]) -> dict[str, Any]:
         try:
+            arguments = json_input.made_storable(arguments)
             text, failed = await sync_to_async(tool.run)(turn, arguments), False
         except Refused as refused:
             text, failed = str(refused), True

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from workspaces import access, activity, events, inbox, limits
+from workspaces import access, activity, events, inbox, json_input, limits
 from workspaces.errors import Conflict, Refused
 from workspaces.models import Membership, Message, Question, Session, Task, Turn, User
 from workspaces.plugins import Need
@@ -66,7 +66,11 @@ def ask(
 ) -> Question:
     session = turn.session
     question = Question(
-        session=session, tool=tool[:200], input=arguments, tool_use_id=tool_use_id, is_held=is_held
+        session=session,
+        tool=limits.repaired(tool[:200]),
+        input=json_input.made_storable(arguments),
+        tool_use_id=limits.repaired(tool_use_id[:200]),
+        is_held=is_held,
     )
     question.asked_of = session.driver
     text = limits.clip(str(question), 2000)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from django.db.models import QuerySet
 from ninja import Router
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, GetJsonSchemaHandler
 from pydantic.alias_generators import to_camel
 
 T = TypeVar("T")
@@ -16,6 +16,17 @@ class Schema(BaseModel):
     model_config = ConfigDict(
         alias_generator=to_camel, validate_by_name=True, validate_by_alias=True
     )
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core: Any, handler: GetJsonSchemaHandler) -> Any:
+        """Choices are spelled out in place: every model's `Status` would share one name."""
+        described = handler(core)
+        for field in handler.resolve_ref_schema(described)["properties"].values():
+            for option in field.get("anyOf", [field]):
+                if "$ref" in option and (choices := handler.resolve_ref_schema(option).get("enum")):
+                    del option["$ref"]
+                    option |= {"type": "string", "enum": choices}
+        return described
 
     def changes(self, *, nullable: Container[str] = ()) -> dict[str, Any]:
         """What a PATCH sent. Null clears a `nullable` field, and leaves any other alone."""

@@ -12,8 +12,10 @@ import httpx
 from django.conf import settings
 
 from tickets.trackers.base import Deleted, OutcomeUnknown, Rejected, Throttled, TrackerError
+from workspaces import json_input
 
 MOST_REDIRECTS = 3
+LONGEST_ETAG = 300
 NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
 GIVE_RIGHTS = "Give the project a token with read and write access to {}, then try again."
 JSON = dict[str, Any]
@@ -53,7 +55,7 @@ class Client:
         )
         if etag and response.status_code == 304:
             return None
-        return self._read(response, dict | list), response.headers.get("etag", "")
+        return self._read(response, dict | list), _etag(response)
 
     def pages(self, path: str, *, etag: str = "", **query: str) -> Iterator[tuple[list[JSON], str]]:
         """Each page with its tag. There is none when the first still has `etag`."""
@@ -62,7 +64,7 @@ class Client:
             response = self._send("GET", url, headers={"If-None-Match": etag} if etag else None)
             if etag and response.status_code == 304:
                 return
-            yield self._read(response, list), response.headers.get("etag", "")
+            yield self._read(response, list), _etag(response)
             if "next" not in response.links:
                 return
             url, etag = url.join(response.links["next"]["url"]), ""
@@ -79,7 +81,7 @@ class Client:
         if not (response.is_server_error or response.is_success):
             raise self._refusal(response)
         with suppress(ValueError):
-            if response.is_success and isinstance(answer := response.json(), dict):
+            if response.is_success and isinstance(answer := _json(response), dict):
                 return answer
         raise OutcomeUnknown(f"GitHub answered {response.status_code}.")
 
@@ -90,7 +92,7 @@ class Client:
         if response.status_code != 200:
             raise self._refusal(response)
         with suppress(ValueError):
-            if isinstance(answer := response.json(), shape):
+            if isinstance(answer := _json(response), shape):
                 return answer
         raise TrackerError("GitHub's answer could not be read. Check BANTO_GITHUB_API_URL.")
 
@@ -149,9 +151,22 @@ def _certificates() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
+def _json(response: httpx.Response) -> Any:
+    try:
+        return json_input.made_storable(response.json())
+    except RecursionError as error:
+        raise ValueError from error
+
+
+def _etag(response: httpx.Response) -> str:
+    """One that is too long to keep only costs a full answer next time."""
+    tag: str = response.headers.get("etag", "")
+    return tag if len(tag) <= LONGEST_ETAG else ""
+
+
 def _said(response: httpx.Response) -> str:
     try:
-        body = response.json()
+        body = _json(response)
         details = [
             item
             if isinstance(item, str)

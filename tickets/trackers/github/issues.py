@@ -148,10 +148,13 @@ def _written(found: JSON) -> RemoteIssue:
 def _read(found: JSON) -> RemoteIssue:
     try:
         labels = found.get("labels") or ()
+        if not all(0 < int(found[name]) < 2**63 for name in ("number", "id")):
+            raise ValueError
+        url = found["html_url"]
         return RemoteIssue(
             number=int(found["number"]),
             id=str(int(found["id"])),
-            url=found["html_url"] if found["html_url"].startswith(("https://", "http://")) else "",
+            url=url if url.startswith(("https://", "http://")) and len(url) <= 2000 else "",
             updated_at=datetime.fromisoformat(found.get("updated_at") or found["created_at"]),
             title=limits.clip(found["title"], 1000),
             body=limits.clip(found.get("body") or "", limits.MIB),
@@ -160,5 +163,5 @@ def _read(found: JSON) -> RemoteIssue:
             milestone=(found.get("milestone") or {}).get("title", ""),
             is_open=found.get("state") != "closed",
         )
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise TrackerError("GitHub's answer could not be read.") from error

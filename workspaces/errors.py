@@ -1,8 +1,14 @@
 """Why a request was refused. The message is for a person: it names the cause and the remedy."""
 
+from workspaces.characters import repaired
+
 
 class Refused(Exception):
     status = 422
+
+    def __str__(self) -> str:
+        """It may quote a file's name or a program's output, and must be fit to show and store."""
+        return repaired(super().__str__())
 
 
 class NotSignedIn(Refused):

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from workspaces import limits
+from workspaces.characters import repaired
 from workspaces.errors import Refused, TooLarge
 
 DEEPEST = 50
@@ -40,12 +41,12 @@ def require_storable(value: Any, name: str) -> None:
 def made_storable(value: Any, depth: int = DEEPEST) -> Any:
     """For what an agent or a tracker sent, which must not be lost over one character."""
     if isinstance(value, str):
-        return limits.repaired(value)
+        return repaired(value)
     if isinstance(value, list):
         return [made_storable(item, depth - 1) for item in value] if depth else "…"
     if isinstance(value, dict):
         items = value.items()
-        return {limits.repaired(k): made_storable(v, depth - 1) for k, v in items} if depth else "…"
+        return {repaired(k): made_storable(v, depth - 1) for k, v in items} if depth else "…"
     return value
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from workspaces.characters import repaired
 from workspaces.errors import Refused, TooLarge
 
 KIB = 1024
@@ -66,11 +67,6 @@ def clip(text: str, longest: int) -> str:
     if len(text) > longest:
         text = f"{text[:longest]}… ({len(text) - longest:,} more characters)"
     return repaired(text)
-
-
-def repaired(text: str) -> str:
-    """With a stand-in for each character that a database would refuse."""
-    return text.replace("\0", "\ufffd").encode(errors="replace").decode()
 
 
 def storable(text: str, what: str) -> str:

@@ -42,7 +42,7 @@ class RevisionText(RevisionOut):
 class ComparisonOut(Schema):
     added: list[str]
     removed: list[str]
-    renamed: list[tuple[str, str]]
+    renamed: list[list[str]]  # the title before, and after
     patch: str
 
 

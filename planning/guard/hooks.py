@@ -12,6 +12,7 @@ from planning.guard import decisions
 from workspaces import json_input, limits
 from workspaces.agent import turns
 from workspaces.agent.workflows import ToolCall
+from workspaces.characters import repaired
 from workspaces.errors import Refused
 from workspaces.models import Turn
 
@@ -23,7 +24,7 @@ logger = logging.getLogger(__name__)
 def pre_tool_use(request: HttpRequest) -> HttpResponse:
     try:
         turn, payload = turn_of(request), _payload(request)
-        call_id = limits.repaired(str(payload.get("tool_use_id", "")))
+        call_id = repaired(str(payload.get("tool_use_id", "")))
         call = ToolCall(call_id, payload["tool_name"], payload["tool_input"])
         answer = decisions.judge(turn, call, in_subagent=bool(payload.get("agent_id")))
         logger.debug("Turn %s: %s %.200s", turn.pk, answer["permissionDecision"], call.name)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from workspaces import limits
+from workspaces.characters import repaired
 
 QUESTION = "AskUserQuestion"
 WRITES = ("Write", "Edit")
@@ -65,9 +66,7 @@ def decide(
         )
     if tool in (QUESTION, *SUBAGENTS, *TO_DO) or tool in scope.own_tools:
         return None
-    return _refuse(
-        "planning is read-only", f"{limits.repaired(tool[:100])} is not available.", scope
-    )
+    return _refuse("planning is read-only", f"{repaired(tool[:100])} is not available.", scope)
 
 
 def is_free(tool: str, arguments: dict[str, Any], scope: Scope) -> bool:

@@ -17,6 +17,7 @@ from planning.review.verdicts import BEFORE_READY
 from planning.workflows import briefing
 from workspaces import limits, nodes, plugins, tasks
 from workspaces.agent import permissions
+from workspaces.characters import repaired
 from workspaces.errors import Refused
 from workspaces.models import Message, Question, Session, Task, Turn
 from workspaces.terminal import state
@@ -47,7 +48,7 @@ def hook(request: HttpRequest) -> HttpResponse:
 def _prompted(turn: Turn, payload: Payload) -> Payload:
     session, plan = turn.session, _plan(turn)
     is_fresh = not session.conversation_id
-    session.update(conversation_id=limits.repaired(str(payload["session_id"])[:64]))
+    session.update(conversation_id=repaired(str(payload["session_id"])[:64]))
     state.set_status(turn, Status.RUNNING)
     notes = briefing.for_fresh_conversation(plan) if is_fresh and plan.latest else []
     with transaction.atomic():

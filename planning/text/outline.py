@@ -198,6 +198,8 @@ def _numbered_boxes(lines: list[str]) -> list[Section]:
 
 def _elements(content: str, lines: list[str]) -> Iterator[Section]:
     """<task> elements, named by an attribute, by a child, or else by their first words."""
+    if "</task>" not in content:
+        return
     raw, start, count = markdown.lines_of(content), None, 0
     for index, line in enumerate(lines):
         if re.match(r"\s*<task[\s>]", line):

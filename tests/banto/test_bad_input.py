@@ -1,5 +1,6 @@
 """Input that is too large, too deep or not storable, from people, agents and trackers."""
 
+import os
 import subprocess
 import sys
 import tracemalloc
@@ -88,6 +89,14 @@ def test_an_agents_broken_characters_cost_nothing_else(api, task, model):
     assert chat.post("answer", {"answers": {asked: "Yes"}})["status"] == "queued"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_whose_name_is_not_utf8_is_shown(api, task, worktree, client, developer):
+    (worktree / os.fsdecode(b"caf\xe9.txt")).write_bytes(b"caf\xe9\n")
+    assert [one["path"] for one in api.get(f"/tasks/{task.pk}/changes")["items"]] == ["caf?.txt"]
+    client.force_login(developer)
+    assert "caf?.txt" in client.get(f"/tasks/{task.pk}/changes/").text
+
+
 def test_a_trackers_broken_characters_cost_nothing_else(api, project, github):
     fields = {"title": BROKEN, "body": BROKEN, "labels": [BROKEN], "milestone": None}
     github.route("POST", "/repos/octo/demo/issues", {}, fields)
@@ -102,7 +111,7 @@ def test_a_trackers_broken_characters_cost_nothing_else(api, project, github):
         "> " * 90 + "a\n" + "b\n" * 2000,
         "> # a\nb\n" * 500,
         "![" * 2000,
-        "[a](" * 1000,
+        "[a](" * 8000,
         ("|a" * 250 + "\n" + "|-" * 250 + "\n" + "a\n" * 250 + "\n"),
     ],
     ids=["quotations", "rescanned quotations", "brackets", "addresses", "empty cells"],

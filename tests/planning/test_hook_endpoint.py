@@ -46,23 +46,21 @@ def test_hook_tokens_and_api_tokens_open_only_their_own_door(turn, admin, client
 
 
 @pytest.mark.parametrize(
-    "body",
+    ("body", "cause"),
     [
-        b"",
-        b"{",
-        b"\xff",
-        b"[" * 100_000,
-        [],
-        {},
-        {"tool_name": 7, "tool_input": {}},
-        READ | {"tool_input": None},
+        *((body, "not valid JSON") for body in (b"", b"{", b"\xff")),
+        (b"[" * 100_000, "nested at most 50 deep"),
+        *(
+            (body, "tool_name and tool_input")
+            for body in ([], {}, {"tool_name": 7, "tool_input": {}}, READ | {"tool_input": None})
+        ),
     ],
-    ids=lambda body: str(body)[:20],
+    ids=lambda value: str(value)[:20],
 )
-def test_a_malformed_call_is_denied_with_the_cause(turn, body):
+def test_a_malformed_call_is_denied_with_the_cause(turn, body, cause):
     decision, reason = ask_guard(turn.token, body)
     assert decision == "deny"
-    assert "tool_name and tool_input" in reason
+    assert cause in reason
 
 
 def test_its_own_error_is_a_denial(turn, monkeypatch):

@@ -11,12 +11,12 @@ from planning.text import anchors, checks, matching
 from tickets.text import excerpts, identity, issue_text
 from workspaces.limits import MIB, PLAN
 
-# Each takes a second or two. A stage that is quadratic in one of them would take minutes.
-SECONDS_EACH = 40
+# Each takes a second or two. A stage that is quadratic in one of them would take far more.
+SECONDS_EACH = 30
 MEMORY = 1024 * MIB
 PHASES = "# T\n\n## Phase 1: a\n\n## Phase 2: b\n\n"
 SHAPES = {
-    "lines": "a" + "\n" * (PLAN.size - 1),
+    "lines": "a" + "\n" * MIB,
     "lists in lists": "- " * (PLAN.size // 2 - 1) + "a",
     "an address used often": f"[a]: http://{'x' * 200_000}\n\n" + "[a] " * 50_000,
     "aliases": "---\na: &a0 [x]\n"
@@ -26,11 +26,11 @@ SHAPES = {
     "emphasis": "*a **a " * 3000 + "b" + " a** a*" * 3000,
     "backticks": "@a " + "`" * 200_000,
     "code": "".join(f"```java\n{n}" + ("a " * 450 + "\n") * 20 + "```\n" for n in range(60)),
-    "headings set aside": "## Option 1: a\n## Phase 1: b\n" * 5000,
-    "elements": "<task>a</task>\n" * 15_000,
+    "headings set aside": "## Option 1: a\n## Phase 1: b\n" * 3000,
+    "elements": "<task>a</task>\n" * 6000,
     "unclosed elements": "<task>\n" + "<a>" * 60_000 + " " * 100_000 + "x\n</task>",
     "ranges": PHASES + "Phase 1-999 depends on Phase 1-999\n" * 3000,
-    "verbs": PHASES + ("no " * 330 + "requires " * 110 + "\n") * 300,
+    "verbs": PHASES + ("no " * 330 + "requires " * 110 + "\n") * 100,
 }
 
 

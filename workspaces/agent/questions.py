@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from workspaces import access, activity, events, inbox, json_input, limits
+from workspaces.characters import repaired
 from workspaces.errors import Conflict, Refused
 from workspaces.models import Membership, Message, Question, Session, Task, Turn, User
 from workspaces.plugins import Need
@@ -67,9 +68,9 @@ def ask(
     session = turn.session
     question = Question(
         session=session,
-        tool=limits.repaired(tool[:200]),
+        tool=repaired(tool[:200]),
         input=json_input.made_storable(arguments),
-        tool_use_id=limits.repaired(tool_use_id[:200]),
+        tool_use_id=repaired(tool_use_id[:200]),
         is_held=is_held,
     )
     question.asked_of = session.driver

@@ -5,8 +5,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from workspaces import activity, crypto, inbox, limits, nodes, tending
+from workspaces import activity, crypto, inbox, nodes, tending
 from workspaces.agent import questions, sessions
+from workspaces.characters import repaired
 from workspaces.inbox import Kind
 from workspaces.models import Message, Node, Session, Turn
 
@@ -61,7 +62,7 @@ def for_token(token: str) -> Turn | None:
 @transaction.atomic
 def release(turn: Turn, *, error: str = "", note: str = "") -> None:
     """Harmless when the turn has been ended already."""
-    session, error = turn.session, limits.repaired(error)
+    session, error = turn.session, repaired(error)
     sessions.lock(session)
     if not session.turns.filter(pk=turn.pk, ended_at=None).exists():
         return

@@ -18,14 +18,18 @@ GET_CHROMIUM = (
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
-@pytest.fixture
-def browser():
+def chromium_path():
     names = ("chromium", "chromium-browser", "google-chrome")
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     assert path, GET_CHROMIUM
+    return path
+
+
+@pytest.fixture
+def browser():
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(executable_path=chromium_path(), args=QUIET)
 
 
 @pytest.fixture

@@ -1,10 +1,12 @@
-"""Prints how a very long plan behaves. Not collected unless named: see docs/performance.md."""
+"""Working in a plan of 13,000 lines with 200 threads. It has no target."""
 
 import time
 from itertools import pairwise
-from statistics import median, quantiles
+from statistics import median
 
 from planning.text import anchors, diffs, document, matching
+from tests.benchmarks import chromium
+from tests.benchmarks.report import Figure, ms, p95
 from tests.support import long_plan
 
 # In the page, so that the figures hold none of Playwright's own time.
@@ -37,24 +39,31 @@ COMMENT = f"""async () => {{
 }}"""
 
 
-def test_in_the_browser(page, api, task):
-    long_plan.with_threads(api, task["id"])
-    for view in ("source", "rendered"):
-        loads = []
-        for _ in range(3):
-            page.goto(f"{task['url']}plan/?view={view}")
-            loads.append(page.evaluate(f"{PAINTED}.then(() => performance.now())"))
-            page.wait_for_load_state("networkidle")
-        gaps = page.evaluate(SCROLL)
-        opened, added = zip(*(page.evaluate(COMMENT) for _ in range(5)), strict=True)
-        print(
-            f"\n{view}: load {median(loads):.0f} ms, "
-            f"frame {median(gaps):.0f} ms (p95 {quantiles(gaps, n=20)[-1]:.0f}), "
-            f"form opens {median(opened):.0f} ms, comment shows {median(added):.0f} ms"
-        )
+def measure(bench):
+    yield from _in_the_browser(bench)
+    yield from _on_a_new_revision()
 
 
-def test_anchoring_and_comparing():
+def _in_the_browser(bench):
+    with bench.banto() as banto:
+        task = banto.new_task()
+        long_plan.with_threads(banto.api, task["id"])
+        for view in ("source", "rendered"):
+            url = f"{task['url']}plan/?view={view}"
+            visit = chromium.Visit(url, "#plan-body [data-lines]", banto.cookies)
+            load = median(chromium.time_to_visible(bench.browser, visit) for _ in range(3))
+            with chromium.cold_page(bench.browser, url, banto.cookies) as page:
+                page.goto(url, wait_until="networkidle")
+                gaps = page.evaluate(SCROLL)
+                opened, added = zip(*(page.evaluate(COMMENT) for _ in range(5)), strict=True)
+            yield Figure(
+                f"13,000 lines with 200 threads, {view}",
+                f"visible in {ms(load)}; a frame of scrolling {ms(p95(gaps))} at p95; "
+                f"a form opens in {ms(median(opened))}; a comment shows in {ms(median(added))}",
+            )
+
+
+def _on_a_new_revision():
     lines = long_plan.CONTENT.split("\n")
     cases = {
         "rewritten": (lines, [line and f"{line} again" for line in reversed(lines)]),
@@ -72,5 +81,6 @@ def test_anchoring_and_comparing():
         moments.append(time.perf_counter())
         diffs.compare(old, new)
         moments.append(time.perf_counter())
-        parse, anchor, compare = (1000 * (b - a) for a, b in pairwise(moments))
-        print(f"\n{name}: parse {parse:.0f} ms, anchor {anchor:.0f} ms, compare {compare:.0f} ms")
+        parse, anchor, compare = (ms(1000 * (b - a)) for a, b in pairwise(moments))
+        measured = f"parsed in {parse}; threads moved in {anchor}; compared in {compare}"
+        yield Figure(f"A new revision of it, {name}", measured)

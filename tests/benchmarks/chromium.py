@@ -1,0 +1,67 @@
+"""Timing pages from inside headless Chromium, so that no figure holds Playwright's own time."""
+
+import json
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from tests.browser.conftest import QUIET, chromium_path
+
+# Resolves once a frame has been painted in which `selector` matches something on the screen
+# that holds `text`. A message posted from an animation frame arrives after that frame's paint.
+PAINTED = """(selector, text = "") => new Promise((resolve) => {
+  const isOnScreen = (element) => {
+    const { top, bottom, height } = element.getBoundingClientRect();
+    return height > 0 && bottom > 0 && top < innerHeight
+      && element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+  };
+  const look = () => {
+    const element = document.querySelector(selector);
+    const isShown = element?.textContent.includes(text) && isOnScreen(element);
+    if (!isShown) return requestAnimationFrame(look);
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve({ sinceNavigation: performance.now(), at: Date.now() });
+    port2.postMessage(null);
+  };
+  requestAnimationFrame(look);
+})"""
+# A new context starts processes of its own, which would compete with the page.
+SETTLE_SECONDS = 0.4
+
+
+@dataclass
+class Visit:
+    url: str
+    selector: str
+    cookies: dict = field(default_factory=dict)
+
+
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=chromium_path(), args=QUIET)
+
+
+@contextmanager
+def cold_page(browser, url, cookies):
+    """A blank page in a context of its own: no cache, no connection, no compiled script."""
+    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
+        context.add_cookies([{"name": n, "value": v, "url": url} for n, v in cookies.items()])
+        yield context.new_page()
+
+
+def time_to_visible(browser, visit):
+    with cold_page(browser, visit.url, visit.cookies) as page:
+        page.add_init_script(f"window.painted = ({PAINTED})({json.dumps(visit.selector)})")
+        time.sleep(SETTLE_SECONDS)
+        assert page.goto(visit.url, timeout=120_000).ok, visit.url
+        late = "new Promise((_, fail) => setTimeout(fail, 60000, new Error('Nothing showed')))"
+        return page.evaluate(f"Promise.race([painted, {late}])")["sinceNavigation"]
+
+
+def bytes_of_script_and_style(browser, visit):
+    """All that the page fetches of either, up to the moment that it is live and at rest."""
+    with cold_page(browser, visit.url, visit.cookies) as page:
+        responses = []
+        page.on("response", lambda response: responses.append(response))
+        page.goto(visit.url, wait_until="networkidle")
+        kinds = ("script", "stylesheet")
+        return sum(len(one.body()) for one in responses if one.request.resource_type in kinds)

@@ -1,13 +1,14 @@
 import os
 
+import django
 from channels.routing import ProtocolTypeRouter
-from django.core.asgi import get_asgi_application
 
 from banto.server.crowd import orderly
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "banto.settings")
-pages = get_asgi_application()
+django.setup()
 
-from workspaces.routing import router  # noqa: E402  (needs the apps loaded)
+from banto.handler import Handler  # noqa: E402  (both need the apps loaded)
+from workspaces.routing import router  # noqa: E402
 
-application = ProtocolTypeRouter({"http": orderly(pages), "websocket": router})
+application = ProtocolTypeRouter({"http": orderly(Handler()), "websocket": router})

@@ -110,6 +110,7 @@ def database(folder: Path) -> dict[str, Any]:
                 "BANTO_DATABASE_URL must look like postgres://user:password@host/name."
             ) from None
     if config["ENGINE"].endswith("sqlite3"):
+        config["CONN_MAX_AGE"] = None  # A new connection has to read the whole schema.
         config["OPTIONS"] = {
             # A deferred transaction that later writes fails at once, whatever the time-out.
             "transaction_mode": "IMMEDIATE",

@@ -35,6 +35,8 @@ def _about_files(plan: Plan) -> Iterator[Finding]:
     # One warning a file, on the line that lists it as changed if there is one.
     named = sorted(checks.named_files(plan.head.content), key=lambda file: not file.is_changed)
     lines = {file.path: file.line for file in reversed(named)}
+    if not lines:
+        return
     base = plan.task.project.base_branch
     for path in lines.keys() & plan.file_facts.get("missing", []):
         text = f"{path} does not exist. Correct the path, or mark it as new."

@@ -11,7 +11,7 @@ from django.utils import timezone
 from planning import plan_files, revisions
 from planning.models import Plan, Revision
 from planning.text import document, encoding
-from workspaces import access, limits, tending
+from workspaces import access, drawing, limits, tasks, tending
 from workspaces.errors import Conflict, NotFound, Refused
 from workspaces.models import Session, Task, User
 
@@ -33,17 +33,16 @@ def plans_of(task: Task) -> QuerySet[Plan]:
     return task.plans.exclude(latest=None)
 
 
+@drawing.shared
 def current(task: Task) -> Plan | None:
     return plans_of(task).filter(is_current=True).first()
 
 
+@drawing.shared
 def in_view(task: Task) -> Plan | None:
     """The last session's own plan, or else the current one."""
-    own = (
-        plans_of(task).filter(sessions=session).first()
-        if (session := task.sessions.last())
-        else None
-    )
+    session = tasks.last_session(task)
+    own = plans_of(task).filter(sessions=session).first() if session else None
     return own or current(task)
 
 

@@ -9,18 +9,19 @@ from planning import plans
 from planning.models import Plan
 from planning.review import overview, signoff
 from planning.text import document
+from workspaces import tasks
 from workspaces.models import Session, Task, User
 from workspaces.plugins import Mark, NextStep, Tab
 
 
 def tab(task: Task, user: User) -> Tab | None:
-    session, plan = task.sessions.last(), plans.in_view(task)
+    session, plan = tasks.last_session(task), plans.in_view(task)
     url = reverse("plan", args=[task.pk])
     if not (session and session.runs_commands):  # Then the chat is on this tab too.
         return Tab("plan", "Plan", "plan", url) if session or plan else None
     if plan is None:
         return None
-    is_own = plan.sessions.contains(session)
+    is_own = session in plan.all_sessions()
     done, total = document.checklist(plan.head.content) if is_own else (0, 0)
     return Tab(
         "plan",
@@ -35,10 +36,11 @@ def tab(task: Task, user: User) -> Tab | None:
 
 def next_step(task: Task, user: User) -> NextStep | None:
     plan = plans.current(task)
-    unsettled = task.sessions.filter(status__in=[*Session.BUSY, Session.Status.WAITING])
-    if plan is None or plan.is_final or plan.is_blank or unsettled.exists():
+    statuses = {session.status for session in tasks.sessions_of(task)}
+    is_unsettled = not statuses.isdisjoint([*Session.BUSY, Session.Status.WAITING])
+    if plan is None or plan.is_final or plan.is_blank or is_unsettled:
         return None
-    if plan.sessions.filter(runs_commands=True).exists():  # A working plan leads to no tickets.
+    if plan.commanding_session:  # A working plan leads to no tickets.
         return None
     if signoff.obstacles(plan):
         if plan.status == Plan.Status.DRAFT and task.project.required_approvals:
@@ -54,8 +56,8 @@ def import_link(task: Task) -> NextStep:
     return NextStep("Import a plan instead", "plan", reverse("plan-import", args=[task.pk]))
 
 
-def card_marks(tasks: Sequence[Task]) -> Iterator[tuple[int, Mark]]:
-    for summary in overview.summaries(Plan.objects.filter(task__in=tasks, is_current=True)):
+def card_marks(shown: Sequence[Task]) -> Iterator[tuple[int, Mark]]:
+    for summary in overview.summaries(Plan.objects.filter(task__in=shown, is_current=True)):
         yield summary.plan.task_id, summary.mark
         if summary.open_threads:
             yield summary.plan.task_id, Mark("comment", str(summary.open_threads))

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from django.db.models import Model, Q, QuerySet
 
-from workspaces import limits
+from workspaces import drawing, limits
 from workspaces.errors import Deleted, Forbidden, NotFound, Refused
 from workspaces.models import Project, Role, Session, Task, User
 
@@ -83,6 +83,7 @@ def get_person(project: Project, username: str) -> User:
     raise Refused(f"{name} is not on this project. An admin can add them.")
 
 
+@drawing.shared
 def is_developer(user: User, project: Project) -> bool:
     return user.is_superuser or project.memberships.filter(user=user, role=Role.DEVELOPER).exists()
 

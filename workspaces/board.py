@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from django.db.models import Count, Q, QuerySet, prefetch_related_objects
+from django.db.models import Count, QuerySet
 
 from workspaces import limits, plugins, search
-from workspaces.models import Question, Session, Task, User, Workspace
+from workspaces.models import Label, Question, Session, Task, User, Workspace
 
-PAGE = 25
+PAGE = 15
 # What a card says about its open session. A resting one says nothing.
 AGENT_STATES = {
     Session.Status.QUEUED: plugins.Mark("clock", "Agent queued", "is-active"),
@@ -29,11 +30,22 @@ WORKTREE_TROUBLE = plugins.Mark("alert", "Worktree needs attention", "is-bad")
 NODE_IS_DOWN = plugins.Mark("alert", "Node is down", "is-waiting")
 
 
-@dataclass
-class Card:
-    task: Task
-    state: plugins.Mark | None = None
-    marks: list[plugins.Mark] = field(default_factory=list)
+class Person(NamedTuple):
+    pk: int
+    username: str
+
+
+class Card(NamedTuple):
+    """Plain values and no rows, so that equal cards look alike."""
+
+    id: int
+    key: str
+    title: str
+    status: str
+    assignee: Person | None
+    labels: tuple[str, ...]
+    state: plugins.Mark | None
+    marks: tuple[plugins.Mark, ...]
 
 
 @dataclass
@@ -90,43 +102,28 @@ def columns(
 ) -> list[Column]:
     """Each column's first cards: a page of them, or as many as `lengths` asks for."""
     counts = dict(tasks.order_by().values_list("status").annotate(Count("pk")))
-    ordered = tasks.select_related("assignee").defer("description").order_by("position", "id")
+    ordered = tasks.defer("description").order_by("position", "id")
     shown = [
         task
-        for status in Task.Status
+        for status in counts
         for task in ordered.filter(status=status)[: lengths.get(status, PAGE)]
     ]
-    prefetch_related_objects(shown, "labels")
-    cards = cards_for(shown)
-    own = {need.task.pk: need.card_state for need in needs}
-    for card in cards:
-        card.state = own.get(card.task.pk) or card.state
+    cards = _cards(shown, own={need.task.pk: need.card_state for need in needs})
     return [
-        Column(status, counts.get(status, 0), [c for c in cards if c.task.status == status])
+        Column(status, counts.get(status, 0), [card for card in cards if card.status == status])
         for status in Task.Status
     ]
 
 
-def cards_for(tasks: list[Task]) -> list[Card]:
-    cards = {task.pk: Card(task) for task in tasks}
-    troubled = Workspace.objects.filter(~Q(error="") | Q(node__is_up=False), task__in=tasks)
-    for task_id, error, is_up in troubled.values_list("task", "error", "node__is_up"):
-        if error:
-            cards[task_id].state = WORKTREE_TROUBLE
-        if not (is_up or cards[task_id].task.is_closed):
-            cards[task_id].marks.append(NODE_IS_DOWN)
-    active = Session.objects.filter(task__in=tasks, status__in=AGENT_STATES)
-    for task_id, status in active.values_list("task", "status"):
-        cards[task_id].state = AGENT_STATES[Session.Status(status)]
-    asking = Question.objects.filter(session__in=active.filter(status="waiting"), answered_at=None)
-    for task_id, tool in asking.exclude(tool=Question.ASKING).values_list("session__task", "tool"):
-        cards[task_id].state = (
-            PLAN_IS_READY if tool == Question.LEAVING_PLAN_MODE else NEEDS_PERMISSION
-        )
+def marks_for(tasks: list[Task]) -> defaultdict[int, list[plugins.Mark]]:
+    found: defaultdict[int, list[plugins.Mark]] = defaultdict(list)
+    waiting = [task.pk for task in tasks if not task.is_closed]
+    stranded = Workspace.objects.filter(task__in=waiting, node__is_up=False)
+    for task_id in stranded.values_list("task", flat=True):
+        found[task_id].append(NODE_IS_DOWN)
     for marks in plugins.card_marks:
         for task_id, mark in marks(tasks):
-            cards[task_id].marks.append(mark)
-    waiting = [task for task in tasks if not task.is_closed]
+            found[task_id].append(mark)
     blockers = Task.objects.filter(blocks__in=waiting, deleted_at=None).exclude(
         status=Task.Status.DONE
     )
@@ -135,7 +132,43 @@ def cards_for(tasks: list[Task]) -> list[Card]:
         keys[task_id].append(f"{project_key}-{number}")
     for task_id, names in keys.items():
         more = f" +{len(names) - 1}" if len(names) > 1 else ""
-        cards[task_id].marks.append(
-            plugins.Mark("blocked", f"Blocked by {names[0]}{more}", "is-bad")
+        found[task_id].append(plugins.Mark("blocked", f"Blocked by {names[0]}{more}", "is-bad"))
+    return found
+
+
+def _cards(tasks: list[Task], *, own: Mapping[int, plugins.Mark | None]) -> list[Card]:
+    ids = [task.pk for task in tasks]
+    states, marks = _states(ids), marks_for(tasks)
+    assignees = User.objects.filter(pk__in={task.assignee_id for task in tasks})
+    people = {row[0]: Person(*row) for row in assignees.values_list("pk", "username")}
+    labels: defaultdict[int, list[str]] = defaultdict(list)
+    for task_id, name in Label.objects.filter(tasks__in=ids).values_list("tasks", "name"):
+        labels[task_id].append(name)
+    return [
+        Card(
+            id=task.pk,
+            key=task.key,
+            title=task.title,
+            status=task.status,
+            assignee=people.get(task.assignee_id or 0),
+            labels=tuple(labels[task.pk]),
+            state=own.get(task.pk) or states.get(task.pk),
+            marks=tuple(marks[task.pk]),
         )
-    return list(cards.values())
+        for task in tasks
+    ]
+
+
+def _states(ids: list[int]) -> dict[int, plugins.Mark]:
+    troubled = Workspace.objects.filter(task__in=ids).exclude(error="")
+    states = dict.fromkeys(troubled.values_list("task", flat=True), WORKTREE_TROUBLE)
+    waiting = []
+    active = Session.objects.filter(task__in=ids, status__in=AGENT_STATES)
+    for session_id, task_id, status in active.values_list("pk", "task", "status"):
+        states[task_id] = AGENT_STATES[Session.Status(status)]
+        if status == Session.Status.WAITING:
+            waiting.append(session_id)
+    asking = Question.objects.filter(session__in=waiting, answered_at=None)
+    for task_id, tool in asking.exclude(tool=Question.ASKING).values_list("session__task", "tool"):
+        states[task_id] = PLAN_IS_READY if tool == Question.LEAVING_PLAN_MODE else NEEDS_PERMISSION
+    return states

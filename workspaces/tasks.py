@@ -6,10 +6,10 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from workspaces import access, activity, events, inbox, limits, ordering, tending
+from workspaces import access, activity, drawing, events, inbox, limits, ordering, tending
 from workspaces.agent import sessions
 from workspaces.errors import Refused
-from workspaces.models import Label, Project, Task, User
+from workspaces.models import Label, Project, Session, Task, User
 
 
 @transaction.atomic
@@ -156,6 +156,20 @@ def _follow_up(task: Task, *, was_closed: bool) -> None:
         tending.request(task)
         _tell_relatives(task)
     events.publish(task, "task.changed")
+
+
+@drawing.shared
+def sessions_of(task: Task) -> list[Session]:
+    """Oldest first."""
+    return list(task.sessions.select_related("started_by"))
+
+
+def last_session(task: Task) -> Session | None:
+    return next(reversed(sessions_of(task)), None)
+
+
+def has_run_commands(task: Task) -> bool:
+    return any(session.runs_commands for session in sessions_of(task))
 
 
 def open_blockers(task: Task) -> QuerySet[Task]:

@@ -792,6 +792,10 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.AddIndex(
+            model_name="revision",
+            index=models.Index(fields=["plan", "turn"], name="rounds_of_a_plan"),
+        ),
         migrations.AddConstraint(
             model_name="revision",
             constraint=models.UniqueConstraint(fields=("plan", "number"), name="one_revision"),

@@ -5,6 +5,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from workspaces import drawing
 from workspaces.models import Session, Task, Turn, User
 from workspaces.models.base import SharedRow
 
@@ -127,6 +128,15 @@ class Plan(SharedRow):
         """Whether its agent is a person's own Claude Code."""
         return hasattr(self, "conversation")
 
+    @drawing.shared
+    def all_sessions(self) -> list[Session]:
+        return list(self.sessions.all())
+
+    @property
+    def commanding_session(self) -> Session | None:
+        """The last of its sessions that runs commands, ended or not."""
+        return next((one for one in reversed(self.all_sessions()) if one.runs_commands), None)
+
     def lock(self) -> None:
         """Reload under the task's lock, which orders every change to its plans."""
         task = self.task
@@ -157,6 +167,7 @@ class Revision(models.Model):
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["plan", "number"], name="one_revision")]
+        indexes = [models.Index(fields=["plan", "turn"], name="rounds_of_a_plan")]
 
     def __str__(self) -> str:
         return f"Revision {self.number}"

@@ -38,17 +38,17 @@ def held_notes(plan: Plan) -> QuerySet[Review]:
 
 def session_for(plan: Plan) -> Session | None:
     """The open session that works on this plan."""
-    return plan.sessions.exclude(status=Session.Status.ARCHIVED).first()
+    return next((one for one in plan.all_sessions() if not one.is_archived), None)
 
 
 def may_send(user: User, plan: Plan) -> bool:
-    if session := _commanding(plan):
+    if session := plan.commanding_session:
         return access.may_steer(user, session)
     return user.pk == plan.owner_id or user.is_superuser
 
 
 def require_may_send(user: User, plan: Plan) -> None:
-    if session := _commanding(plan):
+    if session := plan.commanding_session:
         access.require_may_steer(user, session)
     elif not may_send(user, plan):
         raise Forbidden(f"Only the plan's owner, {plan.owner}, can send feedback to the agent.")
@@ -56,7 +56,7 @@ def require_may_send(user: User, plan: Plan) -> None:
 
 def is_heard(user: User, plan: Plan) -> bool:
     """Whether this person's words may reach the plan's agent before anyone else has read them."""
-    if session := _commanding(plan):
+    if session := plan.commanding_session:
         return access.may_steer(user, session)
     if plan.is_from_elsewhere and user.pk != plan.owner_id:
         return access.is_trusted(user, plan.task.project)
@@ -71,12 +71,7 @@ def approval_text(plan: Plan) -> str:
 
 def is_guarded(plan: Plan) -> bool:
     """Whether its agent sees only what has been sent to it, and not every open comment."""
-    return plan.review_requests.exists() or plan.is_from_elsewhere or bool(_commanding(plan))
-
-
-def _commanding(plan: Plan) -> Session | None:
-    """An ended one counts, since the next terminal takes the same plan up."""
-    return plan.sessions.filter(runs_commands=True).last()
+    return plan.review_requests.exists() or plan.is_from_elsewhere or bool(plan.commanding_session)
 
 
 def request_changes(review: Review) -> None:

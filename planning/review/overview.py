@@ -61,6 +61,8 @@ def in_review(tasks: QuerySet[Task]) -> list[Summary]:
 def needs(user: User, tasks: QuerySet[Task]) -> Iterator[Need]:
     asked = user.review_requests.filter(plan__task__in=tasks).exclude(plan__status="final")
     requests = {one.plan_id: one for one in asked.select_related("requested_by")}
+    if not requests:
+        return
     for summary in summaries(Plan.objects.filter(pk__in=requests)):
         if summary.waits_on(user):
             plan, request = summary.plan, requests[summary.plan.pk]

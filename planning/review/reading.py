@@ -75,6 +75,8 @@ class ShownDraft:
 
 
 def threads_for(user: User, plan: Plan, *, only: Thread | None = None) -> list[ShownThread]:
+    if not plan.threads.exists():  # A draft's page is fetched often, and what follows is dear.
+        return []
     revisions = ("applied_in", "proof__before", "proof__after")
     comments = Comment.objects.select_related("author", "review", "turn", *revisions)
     comments = comments.defer(*(f"{name}__content" for name in revisions))

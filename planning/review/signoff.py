@@ -8,7 +8,7 @@ from django.db.models import Prefetch
 
 from planning.models import Comment, Plan, Review, ReviewRequest
 from planning.review import news
-from workspaces import access, events, tasks
+from workspaces import access, drawing, events, tasks
 from workspaces.models import Task, User
 
 Verdict = Review.Verdict
@@ -31,12 +31,15 @@ class Note:
     quote: str = ""
 
 
+@drawing.shared
 def standings(plan: Plan) -> list[Standing]:
     return standings_of([plan])[plan.pk]
 
 
 def standings_of(plans: Sequence[Plan]) -> dict[int, list[Standing]]:
     """By plan, in two queries however many there are."""
+    if not plans:
+        return {}
     by_id = {plan.pk: plan for plan in plans}
     latest: dict[tuple[int, User], Review] = {}
     reviews = Review.objects.filter(plan__in=by_id).select_related("author", "revision")
@@ -58,8 +61,9 @@ def standings_of(plans: Sequence[Plan]) -> dict[int, list[Standing]]:
 
 def approvers(plan: Plan) -> list[User]:
     """Those whose approval holds for the present content, and who are still on the project."""
-    members = set(access.people_in(plan.task.project))
-    return [s.person for s in standings(plan) if s.state == Verdict.APPROVE and s.person in members]
+    people = [one.person for one in standings(plan) if one.state == Verdict.APPROVE]
+    members = set(access.people_in(plan.task.project)) if people else set()
+    return [person for person in people if person in members]
 
 
 def obstacles(plan: Plan) -> list[str]:
@@ -70,8 +74,9 @@ def obstacles(plan: Plan) -> list[str]:
         if (missing := project.required_approvals - len(others)) > 0:
             approvals = "approval" if missing == 1 else "approvals"
             found.append(f"{missing} more {approvals} by someone other than {plan.owner}")
-    unresolved = plan.threads.filter(is_pending=False, resolved_by=None)
-    if project.require_resolved_threads and (count := unresolved.count()):
+    if project.require_resolved_threads and (
+        count := plan.threads.filter(is_pending=False, resolved_by=None).count()
+    ):
         found.append(f"{count} open {'thread' if count == 1 else 'threads'} resolved")
     return found
 
@@ -109,6 +114,8 @@ def request_reviews(plan: Plan, *, by: User, usernames: Sequence[str]) -> None:
 
 def approval_notes(plan: Plan) -> list[Note]:
     """What approvers said, for whoever carries the plan out: their notes and open comments."""
+    if not standings(plan):
+        return []
     still_open = Comment.objects.filter(thread__resolved_by=None).select_related("thread")
     approvals = plan.reviews.filter(verdict=Verdict.APPROVE).select_related("author")
     objectors = [one.person for one in standings(plan) if one.state == Verdict.REQUEST_CHANGES]

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 from typing import Any
 from urllib.parse import urlencode
 
@@ -12,6 +11,7 @@ from django.utils.safestring import SafeString
 from planning import display, plan_files, plans, revisions
 from planning.models import Plan, PlanCommit, Revision
 from planning.text import diffs, document
+from planning.views import picker
 from planning.views.reviewing import Reviewing
 from workspaces import access
 from workspaces.models import Session, Task
@@ -52,6 +52,8 @@ class Panel:
 
     @cached_property
     def last_reviewed(self) -> int | None:
+        if not self.reviewing.reviews:
+            return None
         mine = self.plan.reviews.filter(author=self.request.user)
         return mine.values_list("revision__number", flat=True).last()
 
@@ -62,8 +64,7 @@ class Panel:
         if number is None and (self.last_reviewed or self.revision.number) < self.revision.number:
             number = self.last_reviewed
         if number is None:
-            group = next(numbers for _, numbers in self.history if self.revision.number in numbers)
-            number = max(1, min(group) - 1)
+            number = picker.before_group(self.revision)
         return revisions.get(self.plan, number)
 
     @cached_property
@@ -78,19 +79,9 @@ class Panel:
 
     @cached_property
     def history(self) -> list[tuple[str, list[int]]]:
-        """Revision numbers, newest first, with those of one turn or one person together."""
-        rows = self.plan.revisions.reverse().values_list(
-            "source", "author__username", "turn", "number"
-        )
-        turns = sorted({row[2] for row in rows if row[2]})
-        ordinals = {turn: number for number, turn in enumerate(turns, start=1)}
-        groups = []
-        for (source, author, turn), group in groupby(rows, key=lambda row: row[:3]):
-            label = author or Revision.Source(source).label.removeprefix("by ").capitalize()
-            groups.append(
-                (f"Agent, round {ordinals[turn]}" if turn else label, [r[3] for r in group])
-            )
-        return groups
+        base = self.base if self.view == "changes" else self.revision
+        marked = {self.plan.head.number, self.revision.number, base.number, self.last_reviewed or 0}
+        return picker.groups(self.plan, around=marked)
 
     @cached_property
     def token(self) -> str:
@@ -197,7 +188,8 @@ def context_of(
 
 def _usual_session(task: Task) -> Session | None:
     """The last one, unless the task has since moved on to a plan that it never worked on."""
-    session, current = task.sessions.last(), plans.current(task)
-    if session and session.is_archived and current and not current.sessions.exists():
+    session = task.sessions.last()
+    current = plans.current(task) if session and session.is_archived else None
+    if current and not current.sessions.exists():
         return None
     return session

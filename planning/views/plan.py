@@ -8,7 +8,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from planning import imports, plans, revisions
 from planning.text.anchors import Span
 from planning.views.panel import VIEW_COOKIE, context_for, context_of
-from workspaces import access, markdown
+from workspaces import access, drawing, markdown
 from workspaces.agent import transcript
 from workspaces.errors import Refused
 from workspaces.views.frame import render_in_frame
@@ -34,7 +34,8 @@ def page(request: Request, pk: int) -> HttpResponse:
 @require_GET
 def panel(request: Request, pk: int) -> HttpResponse:
     context = context_for(request, access.get_task(request.user, pk))
-    response = render(request, "planning/panel/update.html", context)
+    with drawing.page():
+        response = render(request, "planning/panel/update.html", context)
     view = request.GET.get("view", "")
     if request.GET.get("remember") and view in ("rendered", "source"):
         # A cookie, so that the next page comes with the one view that is wanted and not both.

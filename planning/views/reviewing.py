@@ -8,7 +8,7 @@ from planning.models import Plan, Review
 from planning.review import feedback, reading, signoff
 from planning.text import document
 from planning.text.checks import Finding
-from workspaces import access
+from workspaces import access, tasks
 from workspaces.models import Session, User
 
 
@@ -30,10 +30,13 @@ class Reviewing:
         return plan_checks.warnings(self.plan)
 
     @cached_property
+    def reviews(self) -> list[Review]:
+        return list(self.plan.reviews.select_related("author"))
+
+    @cached_property
     def notes(self) -> list[Review]:
         """Each reviewer's latest note."""
-        written = self.plan.reviews.exclude(body="").select_related("author")
-        return list({review.author_id: review for review in written}.values())
+        return list({review.author_id: review for review in self.reviews if review.body}.values())
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -53,7 +56,7 @@ class Reviewing:
     @cached_property
     def has_ended(self) -> bool:
         """Whether the session that ran commands for this plan has gone, mid-review or not."""
-        last = self.plan.sessions.filter(runs_commands=True).last()
+        last = self.plan.commanding_session
         if last is None or last.is_archived:
             return last is not None
         return (
@@ -70,11 +73,13 @@ class Reviewing:
     @cached_property
     def may_start(self) -> bool:
         plan, task = self.plan, self.plan.task
+        if not access.is_trusted(self.user, task.project):
+            return False
         is_planning = plan.is_current and not task.is_closed and not task.children.exists()
-        is_carried_out = (
-            task.sessions.filter(runs_commands=True).exclude(status="archived").exists()
+        is_carried_out = any(
+            one.runs_commands and not one.is_archived for one in tasks.sessions_of(task)
         )
-        return is_planning and not is_carried_out and access.is_trusted(self.user, task.project)
+        return is_planning and not is_carried_out
 
     @cached_property
     def checklist(self) -> tuple[int, int]:
@@ -96,18 +101,20 @@ class Reviewing:
     @cached_property
     def unsent(self) -> int:
         """Threads and notes that could go to the agent. With no agent about, only held ones."""
+        if self.plan.is_final or not (self.reviews or self.threads):
+            return 0
         comments = feedback.unsent_comments(self.plan).exclude(
             review__verdict=Review.Verdict.APPROVE
         )
         if self.session is None:
             comments = comments.filter(review__is_held=True)
         threads = comments.order_by().values("thread").distinct().count()
-        return 0 if self.plan.is_final else threads + feedback.held_notes(self.plan).count()
+        return threads + feedback.held_notes(self.plan).count()
 
     @property
     def may_send(self) -> bool:
         return feedback.may_send(self.user, self.plan)
 
-    @property
+    @cached_property
     def has_approved(self) -> bool:
-        return self.user in signoff.approvers(self.plan)
+        return bool(self.reviews) and self.user in signoff.approvers(self.plan)

@@ -110,7 +110,7 @@ def test_quick_add_filters_and_long_columns(page, project, add):
     add(*(f"Task {number}" for number in range(60)), status="ready")
     add("Round totals", labels=["tax"])
     visit(page, project["url"])
-    for count in (25, 50):
+    for count in (15, 30):
         expect(titles(page, "Ready")).to_have_count(count)
         page.locator("#cards-ready").evaluate("list => list.scrollTo(0, list.scrollHeight)")
     expect(titles(page, "Ready")).to_have_count(60)

@@ -9,6 +9,7 @@ from tickets.models import PullRequest
 from workspaces.agent import workflows
 from workspaces.models import Task, User
 from workspaces.plugins import Mark, NextStep, Tab
+from workspaces.tasks import has_run_commands, last_session
 
 TONES = {"open": "is-ok", "merged": "is-active"}
 CHECKS = {
@@ -19,13 +20,13 @@ CHECKS = {
 
 
 def tab(task: Task, user: User) -> Tab | None:
-    if task.sessions.filter(runs_commands=True).exists():
+    if has_run_commands(task):
         return Tab("changes", "Changes", "diff", reverse("changes", args=[task.pk]))
     return None
 
 
 def next_step(task: Task, user: User) -> NextStep | None:
-    session = task.sessions.last()
+    session = last_session(task)
     if not user.can_run_commands:
         return None
     if session is None or not session.runs_commands:

@@ -3,9 +3,13 @@
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from django.db.models import Q, QuerySet, prefetch_related_objects
+
 from workspaces.models import Message, Session, Turn
 
 PAGE = 15  # turns
+# Fewer turns, if they hold more than this. A turn is never split.
+PAGE_OF_MESSAGES = 150
 
 
 @dataclass
@@ -43,27 +47,46 @@ class Transcript:
 def load(session: Session, *, start: int | None = None, before: int | None = None) -> Transcript:
     """The turns from `start` on, or the page of turns that ends at `before` or at the present."""
     turns = session.turns.all() if before is None else session.turns.filter(pk__lt=before)
-    shown = list(turns.filter(pk__gte=start) if start is not None else turns.order_by("-pk")[:PAGE])
-    shown.sort(key=lambda turn: turn.pk)
+    shown = list(turns.filter(pk__gte=start) if start is not None else _last_page(turns))
     transcript = Transcript(session, start=shown[0].pk if start is None and shown else start or 0)
     transcript.has_earlier = start is None and turns.filter(pk__lt=transcript.start).exists()
 
-    rows = session.messages.select_related("author", "question__answered_by")
     by_turn: dict[int | None, list[Message]] = {}
-    for message in rows.filter(turn__in=shown):
+    for message in _messages(session, shown):
         by_turn.setdefault(message.turn_id, []).append(message)
     for turn in shown:
         is_live = before is None and turn is shown[-1]
         blocks = transcript.live if is_live else transcript.settled
         blocks += _blocks(turn, by_turn.get(turn.pk, []))
     if before is None:
-        transcript.queued = _blocks(None, list(rows.filter(turn=None)))
+        transcript.queued = _blocks(None, by_turn.get(None, []))
         transcript.live_from = shown[-1].pk if shown else transcript.start
         transcript.running = next((turn for turn in shown if turn.ended_at is None), None)
         transcript.is_held = session.status == Session.Status.IDLE and (
             session.undelivered.exists() or session.undelivered_answer is not None
         )
     return transcript
+
+
+def _last_page(turns: QuerySet[Turn]) -> list[Turn]:
+    newest = list(turns.order_by("-pk")[:PAGE])
+    if len(newest) > 1:
+        rows = Message.objects.filter(turn__in=newest).order_by("-turn")
+        for too_far in rows.values_list("turn", flat=True)[PAGE_OF_MESSAGES : PAGE_OF_MESSAGES + 1]:
+            newest = [turn for turn in newest if turn.pk > too_far] or newest[:1]
+    return newest[::-1]
+
+
+def _messages(session: Session, turns: list[Turn]) -> list[Message]:
+    """Those of these turns, and those that wait for one."""
+    rows = Message.objects.filter(Q(turn__in=turns) | Q(session=session, turn=None))
+    # Sorted here: the database would walk the whole table to save itself the sorting.
+    messages = sorted(rows.order_by(), key=lambda message: message.pk)
+    # Few have either, and a join would widen every row.
+    prefetch_related_objects([one for one in messages if one.author_id], "author")
+    asking = [one for one in messages if one.role == Message.Role.QUESTION]
+    prefetch_related_objects(asking, "question__answered_by")
+    return messages
 
 
 def _blocks(turn: Turn | None, messages: list[Message]) -> list[Block]:

@@ -1139,4 +1139,12 @@ class Migration(migrations.Migration):
             model_name="notification",
             index=models.Index(fields=["user", "read_at"], name="unread"),
         ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(fields=["session", "turn"], name="messages_by_turn"),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(fields=["session", "role", "delivered_at"], name="messages_by_role"),
+        ),
     ]

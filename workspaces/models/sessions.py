@@ -175,6 +175,10 @@ class Message(SharedRow):
 
     class Meta:
         ordering = ["id"]
+        indexes = [
+            models.Index(fields=["session", "turn"], name="messages_by_turn"),
+            models.Index(fields=["session", "role", "delivered_at"], name="messages_by_role"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.role}: {self.text[:60]}"

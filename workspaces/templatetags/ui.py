@@ -22,6 +22,7 @@ LONGEST_SHOWN = 100_000
 
 
 @register.simple_tag
+@lru_cache(maxsize=512)
 def icon(name: str, classes: str = "") -> SafeString:
     return format_html(
         '<svg class="icon {}" aria-hidden="true"><use href="{}#i-{}"/></svg>',
@@ -83,7 +84,8 @@ def people_in(context: template.RequestContext, project: Project) -> list[User]:
 @register.simple_tag
 def unread_for(user: User) -> dict[str, object]:
     unread = inbox.unread_for(user)
-    return {"count": unread.count(), "newest": unread.first()}
+    count = unread.count()
+    return {"count": count, "newest": unread.first() if count else None}
 
 
 @register.filter

@@ -1,5 +1,6 @@
 from urllib.parse import urlencode
 
+from django.db.models import Exists, OuterRef
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_GET, require_POST
@@ -26,6 +27,7 @@ def show(request: Request, pk: int) -> HttpResponse:
     columns = board.columns(chosen.apply(present, user), lengths=lengths, needs=needs)
     state = {name: value for name, value in vars(chosen).items() if value} | lengths
     deleted = project.tasks.exclude(deleted_at=None)
+    deleted_count = deleted.count()
     context = {
         "project": project,
         "filter": chosen,
@@ -37,11 +39,13 @@ def show(request: Request, pk: int) -> HttpResponse:
         ],
         "task_count": sum(column.count for column in columns),
         "need_count": len({need.task.pk for need in needs}),
-        "deleted_count": deleted.count(),
-        "stuck_count": deleted.filter(workspace__error__gt="").count(),
+        "deleted_count": deleted_count,
+        "stuck_count": deleted_count and deleted.filter(workspace__error__gt="").count(),
         "is_developer": access.is_developer(user, project),
         "people": access.people_in(project),
-        "labels": project.labels.filter(tasks__in=present).distinct(),
+        "labels": project.labels.filter(
+            Exists(Task.objects.filter(labels=OuterRef("pk"), deleted_at=None))
+        ),
         "statuses": Task.Status.choices,
     }
     name = "_update.html" if request.htmx else "page.html"

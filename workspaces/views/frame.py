@@ -6,11 +6,12 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from workspaces import access, board, plugins, presence, tasks, tending
+from workspaces import access, board, drawing, plugins, presence, tasks, tending
 from workspaces.models import Task, User
 from workspaces.views.http import Request
 
 
+@drawing.page()
 def render_in_frame(
     request: Request, task: Task, template: str, context: dict[str, Any], *, tab: str
 ) -> HttpResponse:
@@ -19,7 +20,7 @@ def render_in_frame(
 
 def frame_context(user: User, task: Task, *, tab: str) -> dict[str, Any]:
     is_developer = access.is_developer(user, task.project)
-    sessions = list(task.sessions.select_related("started_by").order_by("-id"))
+    sessions = tasks.sessions_of(task)[::-1]
     steps = (offer(task, user) for offer in plugins.next_steps)
     return {
         "task": task,
@@ -39,14 +40,14 @@ def frame_context(user: User, task: Task, *, tab: str) -> dict[str, Any]:
         "sessions": sessions,
         "total_cost": sum(session.cost for session in sessions),
         "panels": [panel for offer in plugins.task_panels if (panel := offer(task, user))],
-        "marks": board.cards_for([task])[0].marks,
+        "marks": board.marks_for([task])[task.pk],
     }
 
 
 def tabs_of(task: Task, user: User) -> list[plugins.Tab]:
     """A task opens on the first."""
     offered = [tab for offer in plugins.task_tabs if (tab := offer(task, user))]
-    if (session := task.sessions.last()) and session.runs_commands:
+    if (session := tasks.last_session(task)) and session.runs_commands:
         label, icon = ("Terminal", "terminal") if session.is_terminal else ("Chat", "comment")
         offered.insert(
             0, plugins.Tab("work", label, icon, reverse("session-work", args=[session.pk]))

@@ -10,12 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import IO, Any
 
 from asgiref.sync import sync_to_async
+from django.conf import settings
 from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpResponseBase
-
-from banto.middleware import StaticFiles
 
 # Started only as needed. Far more than can compute at once, because some views wait.
 MOST_THREADS = 100
@@ -24,7 +23,6 @@ MOST_THREADS = 100
 class Handler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
-        self.static_paths = set(StaticFiles().files)
         threads = ThreadPoolExecutor(MOST_THREADS, thread_name_prefix="request")
         self.on_a_thread = sync_to_async(self.run, thread_sensitive=False, executor=threads)
 
@@ -33,7 +31,7 @@ class Handler(ASGIHandler):
             body = await self.read_body(receive)
         except RequestAborted:
             return
-        if scope["path"] in self.static_paths:
+        if scope["path"].startswith(settings.STATIC_URL):
             await self.send_response(self.respond(scope, body), send)
             return
         response = asyncio.create_task(self.on_a_thread(scope, body))

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotFound
 from django.utils.cache import patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 from whitenoise.middleware import WhiteNoiseMiddleware
 
+from banto import bundles
 from banto.views import error_page
 from workspaces.errors import Deleted, Refused
 from workspaces.views.http import POLICY
@@ -41,6 +42,18 @@ def fragments_are_not_pages(get_response: Handler) -> Handler:
 
 class StaticFiles(WhiteNoiseMiddleware):  # type: ignore[misc]
     """WhiteNoise, answering with whole bodies: under ASGI Django warns about its streams."""
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        """No static address goes further, since banto/handler.py asks from the event loop."""
+        path = request.path_info
+        if path.startswith(bundles.PREFIX):
+            return bundles.serve(path)
+        if not path.startswith(self.static_prefix):
+            response: HttpResponseBase = self.get_response(request)
+            return response
+        return (
+            self.serve(self.files[path], request) if path in self.files else HttpResponseNotFound()
+        )
 
     @staticmethod
     def serve(static_file: Any, request: HttpRequest) -> HttpResponse:

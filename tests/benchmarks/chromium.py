@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from tests.browser.conftest import QUIET, chromium_path
 
-# Resolves once a frame has been painted in which `selector` matches something on the screen
-# that holds `text`. A message posted from an animation frame arrives after that frame's paint.
+# Resolves with the moment at which Chromium presented the first frame in which `selector` matches
+# something on the screen that holds `text`. Element Timing reports it for a dot put in that frame.
 PAINTED = """(selector, text = "") => new Promise((resolve) => {
   const isOnScreen = (element) => {
     const { top, bottom, height } = element.getBoundingClientRect();
@@ -19,9 +19,16 @@ PAINTED = """(selector, text = "") => new Promise((resolve) => {
     const element = document.querySelector(selector);
     const isShown = element?.textContent.includes(text) && isOnScreen(element);
     if (!isShown) return requestAnimationFrame(look);
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => resolve({ sinceNavigation: performance.now(), at: Date.now() });
-    port2.postMessage(null);
+    const dot = Object.assign(document.createElement("div"), { textContent: "." });
+    dot.setAttribute("elementtiming", "dot");
+    dot.style.cssText = "position: fixed; top: 0; font: 10px system-ui";
+    document.documentElement.append(dot);
+    new PerformanceObserver((entries, observer) => {
+      const { renderTime } = entries.getEntries()[0];
+      resolve({ sinceNavigation: renderTime, at: Date.now() - performance.now() + renderTime });
+      observer.disconnect();
+      dot.remove();
+    }).observe({ type: "element" });
   };
   requestAnimationFrame(look);
 })"""

@@ -1,6 +1,5 @@
 """The floors' server: pages from memory, with nothing to compute."""
 
-import mimetypes
 import re
 import threading
 from contextlib import suppress
@@ -29,7 +28,7 @@ class StaticSite(ThreadingHTTPServer):
 
     def add(self, html, selector):
         path = f"/{len(self.files)}.html"
-        self.files[path] = html.encode()
+        self.files[path] = "text/html; charset=utf-8", html.encode()
         return Visit(f"http://127.0.0.1:{self.server_port}{path}", selector)
 
     def plain_cards(self, count):
@@ -41,12 +40,13 @@ class StaticSite(ThreadingHTTPServer):
         return self.add(f"<!doctype html><title>Cards</title><style>{style}</style>{cards}", "h3")
 
     def copy_of(self, visit):
-        """The same HTML with its styles and icons, and without its scripts."""
+        """The same HTML with its styles, and without its scripts."""
         with httpx.Client(cookies=visit.cookies, timeout=60) as client:
             html = client.get(visit.url).raise_for_status().text
-            html = re.sub(r"<script\b.*?</script>|<link rel=\"modulepreload\".*?>", "", html)
-            for path in set(re.findall(r'href="(/static/[^"#]+)', html)):
-                self.files[path] = client.get(httpx.URL(visit.url).join(path)).content
+            html = re.sub(r"<script\b.*?</script>", "", html)
+            for path in set(re.findall(r'href="(/static/[^"]+)', html)):
+                found = client.get(httpx.URL(visit.url).join(path)).raise_for_status()
+                self.files[path] = found.headers["Content-Type"], found.content
         return self.add(html, visit.selector)
 
 
@@ -59,10 +59,9 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_GET(self):
-        body = self.server.files.get(self.path, b"")
+        kind, body = self.server.files.get(self.path, ("text/plain", b""))
         self.send_response(200 if body else 404)
-        kind = mimetypes.guess_type(self.path.partition("?")[0])[0]
-        self.send_header("Content-Type", f"{kind}; charset=utf-8")
+        self.send_header("Content-Type", kind)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)

@@ -1,11 +1,11 @@
 """Small pieces that every template may use without loading them."""
 
+import re
 from datetime import datetime
 from functools import cache, lru_cache
 
 from django import template
 from django.conf import settings
-from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -24,12 +24,9 @@ LONGEST_SHOWN = 100_000
 @register.simple_tag
 @lru_cache(maxsize=512)
 def icon(name: str, classes: str = "") -> SafeString:
-    return format_html(
-        '<svg class="icon {}" aria-hidden="true"><use href="{}#i-{}"/></svg>',
-        classes,
-        _sprite(),
-        name,
-    )
+    """Written out, since a browser takes far longer over a reference into the sprite."""
+    opening = '<svg class="icon {}" viewBox="0 0 16 16" aria-hidden="true">'
+    return format_html(opening + "{}</svg>", classes, mark_safe(_shapes().get(name, "")))
 
 
 @register.simple_tag(takes_context=True)
@@ -125,8 +122,9 @@ def _prose(text: str) -> SafeString:
 
 
 @cache
-def _sprite() -> str:
-    return static("banto/icons.svg")
+def _shapes() -> dict[str, str]:
+    sprite = (settings.PACKAGE_DIR / "static/banto/icons.svg").read_text(encoding="utf-8")
+    return dict(re.findall(r'<symbol id="i-([\w-]+)"[^>]*>(.*?)</symbol>', sprite))
 
 
 @register.simple_tag

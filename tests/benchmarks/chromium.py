@@ -9,7 +9,8 @@ from tests.browser.conftest import QUIET, chromium_path
 
 # Resolves with the moment at which Chromium presented the first frame in which `selector` matches
 # something on the screen that holds `text`. Element Timing reports it for a dot put in that frame.
-PAINTED = """(selector, text = "") => new Promise((resolve) => {
+PAINTED = """(selector, text = "") => new Promise((resolve, reject) => {
+  setTimeout(reject, 60000, new Error(`${selector} did not show`));
   const isOnScreen = (element) => {
     const { top, bottom, height } = element.getBoundingClientRect();
     return height > 0 && bottom > 0 && top < innerHeight
@@ -60,8 +61,7 @@ def time_to_visible(browser, visit):
         page.add_init_script(f"window.painted = ({PAINTED})({json.dumps(visit.selector)})")
         time.sleep(SETTLE_SECONDS)
         assert page.goto(visit.url, timeout=120_000).ok, visit.url
-        late = "new Promise((_, fail) => setTimeout(fail, 60000, new Error('Nothing showed')))"
-        return page.evaluate(f"Promise.race([painted, {late}])")["sinceNavigation"]
+        return page.evaluate("painted")["sinceNavigation"]
 
 
 def bytes_of_script_and_style(browser, visit):

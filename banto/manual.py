@@ -1,6 +1,5 @@
 """The pages under docs/, served inside the app."""
 
-import markdown
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -42,6 +41,8 @@ def page(request: HttpRequest, name: str = "getting-started") -> HttpResponse:
     headings = titles(texts)
     if name not in texts:
         raise Http404
+    import markdown  # An idle server is spared its megabytes.
+
     html = markdown.markdown(texts[name], extensions=["fenced_code", "tables", "toc"])
     context = {"name": name, "title": headings[name], "titles": headings, "html": mark_safe(html)}
     return render(request, "banto/manual.html", context)

@@ -12,6 +12,7 @@ from django.db import connections
 
 from banto.asgi import application
 from banto.celery import app
+from banto.server import memory
 from banto.server.heartbeat import Heartbeat
 from banto.server.internals import WebServer, Worker
 from workspaces import events, jobs, nodes, periodic, plugins
@@ -35,6 +36,8 @@ def serve(host: str, port: int, *, announce: Callable[[], None]) -> None:
     endpoints = [f"tcp:port={port}:interface={interface}", "tcp:port=0:interface=127.0.0.1"]
     if not settings.PUBLIC_URL:
         settings.ALLOWED_HOSTS.append("*" if host in EVERY_ADDRESS else _in_url(host))
+    memory.settle()
+    plugins.on_sweep.append(memory.give_back)
     worker, heartbeat = _worker(), Heartbeat()
     deadline = threading.Timer(LAST_SECOND, _exit_now)
     deadline.daemon = True

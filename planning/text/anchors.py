@@ -4,8 +4,6 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rapidfuzz import fuzz, process
-
 from planning.text.matching import Matching
 
 MOST_CANDIDATES = 400
@@ -104,6 +102,8 @@ def _end_of_change(line: int, matching: Matching, *, at_headings: bool) -> int:
 
 def _most_alike(quoted: list[str], lines: list[str], changed: range) -> range:
     """Of a change that is wider than the quoted lines, the part that resembles them."""
+    from rapidfuzz import fuzz, process  # An idle server is spared its megabytes.
+
     twins = set(quoted)
     candidates = {at: lines[at][:500] for at in changed[:MOST_CANDIDATES] if lines[at] not in twins}
     results = (

@@ -7,8 +7,6 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Literal
 
-from rapidfuzz.distance import Indel
-
 from planning.text.matching import TOP, match
 
 CONTEXT = 3
@@ -112,6 +110,8 @@ def _unequal(old: Sequence[str], new: Sequence[str], most: int) -> Iterator[tupl
     if len(before) * len(after) > most:
         yield before, after
         return
+    from rapidfuzz.distance import Indel  # An idle server is spared its megabytes.
+
     numbers: dict[str, int] = {}
     old_ids = [numbers.setdefault(old[at], len(numbers)) for at in before]
     new_ids = [numbers.setdefault(new[at], len(numbers)) for at in after]

@@ -5,7 +5,6 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-import httpx
 from django.conf import settings
 
 from workspaces import access, crypto, limits
@@ -90,6 +89,8 @@ def key_in_use() -> str:
 
 def try_key(key: str) -> None:
     """Ask for one token."""
+    import httpx  # An idle server is spared its megabytes.
+
     address = (_variable("ANTHROPIC_BASE_URL") or "https://api.anthropic.com").rstrip("/")
     headers = {"x-api-key": key, "anthropic-version": "2023-06-01"}
     try:

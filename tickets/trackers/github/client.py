@@ -1,22 +1,26 @@
 """Requests about one repository. Plain httpx, since GitHub's libraries resend a failed POST."""
 
+from __future__ import annotations
+
 import ssl
 import time
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from types import UnionType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import httpx
 from django.conf import settings
 
 from tickets.trackers.base import Deleted, OutcomeUnknown, Rejected, Throttled, TrackerError
 from workspaces import json_input
 
+# Each user imports it, so that a server with no project on GitHub is spared its megabytes.
+if TYPE_CHECKING:
+    import httpx
+
 MOST_REDIRECTS = 3
 LONGEST_ETAG = 300
-NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
 GIVE_RIGHTS = "Give the project a token with read and write access to {}, then try again."
 JSON = dict[str, Any]
 
@@ -28,6 +32,8 @@ class Missing(TrackerError):
 class Client:
     def __init__(self, repository: str, token: str, *, rights: str = "Issues") -> None:
         self.repository, self.give_rights = repository, GIVE_RIGHTS.format(rights)
+        import httpx
+
         self.base = httpx.URL(f"{settings.GITHUB_API_URL}/repos/{repository}")
         self.next_write = 0.0
         self.http = httpx.Client(
@@ -86,6 +92,8 @@ class Client:
         raise OutcomeUnknown(f"GitHub answered {response.status_code}.")
 
     def _url(self, path: str) -> httpx.URL:
+        import httpx
+
         return httpx.URL(f"{self.base}/{path}".rstrip("/"))
 
     def _read(self, response: httpx.Response, shape: type | UnionType) -> Any:
@@ -103,6 +111,9 @@ class Client:
         fields: object = None,
         headers: dict[str, str] | None = None,
     ) -> httpx.Response:
+        import httpx
+
+        never_sent = httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError
         """Follows a renamed repository, but never takes the token to another origin."""
         for _ in range(MOST_REDIRECTS):
             if (url.scheme, url.netloc) != (self.base.scheme, self.base.netloc):
@@ -113,7 +124,7 @@ class Client:
             try:
                 response = self.http.request(method, url, json=fields, headers=headers)
             except httpx.HTTPError as error:
-                if method != "GET" and not isinstance(error, NEVER_SENT):
+                if method != "GET" and not isinstance(error, never_sent):
                     raise OutcomeUnknown("GitHub gave no answer.") from error
                 raise TrackerError(
                     f"Could not reach {url.host} ({type(error).__name__}). Check the server's "
@@ -148,6 +159,8 @@ class Client:
 @cache
 def _certificates() -> ssl.SSLContext:
     """Loading them takes longer than a poll does."""
+    import httpx
+
     return httpx.create_ssl_context()
 
 

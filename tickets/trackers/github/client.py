@@ -31,9 +31,9 @@ class Missing(TrackerError):
 
 class Client:
     def __init__(self, repository: str, token: str, *, rights: str = "Issues") -> None:
-        self.repository, self.give_rights = repository, GIVE_RIGHTS.format(rights)
         import httpx
 
+        self.repository, self.give_rights = repository, GIVE_RIGHTS.format(rights)
         self.base = httpx.URL(f"{settings.GITHUB_API_URL}/repos/{repository}")
         self.next_write = 0.0
         self.http = httpx.Client(

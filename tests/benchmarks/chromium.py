@@ -1,9 +1,11 @@
 """Timing pages from inside headless Chromium, so that no figure holds Playwright's own time."""
 
 import json
-import time
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from urllib.parse import urljoin
+
+import psutil
 
 from tests.browser.conftest import QUIET, chromium_path
 
@@ -33,8 +35,6 @@ PAINTED = """(selector, text = "") => new Promise((resolve, reject) => {
   };
   requestAnimationFrame(look);
 })"""
-# A new context starts processes of its own, which would compete with the page.
-SETTLE_SECONDS = 0.4
 
 
 @dataclass
@@ -52,14 +52,22 @@ def launch(playwright):
 def cold_page(browser, url, cookies):
     """A blank page in a context of its own: no cache, no connection, no compiled script."""
     with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
-        context.add_cookies([{"name": n, "value": v, "url": url} for n, v in cookies.items()])
+        site = urljoin(url, "/")
+        context.add_cookies([{"name": n, "value": v, "url": site} for n, v in cookies.items()])
         yield context.new_page()
+
+
+def settle():
+    """A new context starts processes of its own, which would compete with the page."""
+    for _ in range(30):
+        if psutil.cpu_percent(0.1) <= 15:
+            return
 
 
 def time_to_visible(browser, visit):
     with cold_page(browser, visit.url, visit.cookies) as page:
         page.add_init_script(f"window.painted = ({PAINTED})({json.dumps(visit.selector)})")
-        time.sleep(SETTLE_SECONDS)
+        settle()
         assert page.goto(visit.url, timeout=120_000).ok, visit.url
         return page.evaluate("painted")["sinceNavigation"]
 

@@ -10,6 +10,8 @@ import httpx
 from websockets.asyncio.client import connect
 
 REGION = re.compile(r'data-live="([^"]*)"\s+data-src="([^"]*)"')
+UPDATE = {"HX-Request": "true", "Banto-Update": "true"}
+REST, LONGEST_REST = 3, 2
 
 
 def socket(banto, path, cookies):
@@ -58,7 +60,7 @@ class Viewer:
             self._refresh(json.loads(await events.recv())["type"])
 
     def _refresh(self, kind):
-        for path, (kinds, _) in self.regions.items():
+        for path, (kinds, _) in reversed(self.regions.items()):
             if kind is None or kind in kinds:
                 if path not in self.loading:
                     self.work.create_task(self._load(path))
@@ -68,7 +70,9 @@ class Viewer:
         try:
             while self.loading[path]:
                 self.loading[path] = False
-                await self._get(self.regions[path][1], self.updates, {"HX-Request": "true"})
+                start = time.monotonic()
+                await self._get(self.regions[path][1], self.updates, UPDATE)
+                await asyncio.sleep(min(REST * (time.monotonic() - start), LONGEST_REST))
         finally:
             del self.loading[path]
 

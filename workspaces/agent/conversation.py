@@ -11,7 +11,7 @@ from asgiref.sync import sync_to_async
 from workspaces.agent.process import CliProcess
 from workspaces.agent.recorder import Recorder
 
-TICK = 0.1  # how often streamed words are stored and a stop is noticed
+TICK = 0.1  # how often streamed words are stored
 GRACE = 2  # how long an interrupted CLI has before it is killed
 # Resumed for an answer, a CLI that has forgotten its question would wait for a prompt for ever.
 SILENCE = 45

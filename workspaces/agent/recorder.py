@@ -1,5 +1,6 @@
 """Turning what the CLI says during a turn into rows."""
 
+import time
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from workspaces.agent.workflows import ToolCall, Workflow
 from workspaces.models import Message, Session, Turn
 
 LONGEST_REPLY = 512 * limits.KIB
+LOOK_FOR_A_STOP = 0.3  # seconds between queries
 
 
 class Recorder:
@@ -27,6 +29,7 @@ class Recorder:
         self.was_stopped = False  # by a person
         self.was_cut_short = False  # by the server shutting down, or being taken for dead
         self._is_over = False
+        self._next_look = 0.0
         self._has_credentials = True
         self._model_error = ""
         self._conversation_id = ""
@@ -64,7 +67,9 @@ class Recorder:
         self._announce()
 
     def should_stop(self) -> bool:
-        if not self._is_over:
+        is_due = time.monotonic() >= self._next_look or nodes.stopping.is_set()
+        if is_due and not self._is_over:
+            self._next_look = time.monotonic() + LOOK_FOR_A_STOP
             # While this waits for the database, so does all else that the CLI says.
             row = Turn.objects.values_list("stop_requested", "ended_at").filter(pk=self.turn.pk)
             self.was_stopped, ended_at = outages.outlast(row.get, unless=nodes.stopping)

@@ -6,7 +6,7 @@ from collections import Counter
 
 from banto.demo.model import SIDE_REPLY, Model
 from tests.benchmarks import background, pages, samples
-from tests.benchmarks.report import Figure, p95, within
+from tests.benchmarks.report import Figure, against, p95, within
 from tests.benchmarks.viewer import Viewer
 from tests.support import turns
 from tests.support.chat import Chat
@@ -77,12 +77,18 @@ def measure(bench):
     if errors:
         measured += f". The first: {errors[0]}"
     yield Figure(work, measured, target="no error", holds=not errors)
-    for kind, name in (("pages", "Their pages"), ("updates", "Their live updates")):
-        ours, floor = (
-            [ms for one in run for _, ms in getattr(one, kind)] for run in (busy, resting)
-        )
-        work = f"{name}, p95 of {len(ours):,}"
-        yield within(work, p95(ours), p95(floor), "with the agents at rest", most=500)
+    loads, updates = _times(busy)
+    floors, floor_name = [p95(times) for times in _times(resting)], "with the agents at rest"
+    yield within(f"Their pages, p95 of {len(loads)}", p95(loads), floors[0], floor_name, most=500)
+    work = f"Their live updates, p95 of {len(updates):,}"
+    yield against(work, p95(updates), floors[1], floor_name)
+
+
+def _times(viewers):
+    return (
+        [taken for one in viewers for _, taken in one.pages],
+        [taken for one in viewers for _, taken in one.updates],
+    )
 
 
 def _watch(banto, watched, seconds, *, once_all_are_in):

@@ -54,6 +54,7 @@ def _in_a_browser(bench, visit, file):
         still.goto(bench.static.copy_of(visit).url)
         page.goto(visit.url)
         page.wait_for_selector("body[data-connected]")
+        chromium.settle()
         for number in range(WRITES):
             page.evaluate(watch, f"Draft {number}.")
             written = _write(file, f"Draft {number}.")

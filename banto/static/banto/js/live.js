@@ -4,27 +4,42 @@ import { untouch } from "./morph.js";
 
 const POLL_MS = 2000;
 const TICK_MS = 10_000; // for regions that also show what no event announces
+// After an update a region rests for a multiple of the time it took, which relieves a busy server.
+const REST = 3;
+const LONGEST_REST_MS = 2000;
 const loading = new Map(); // path -> whether it must be fetched again afterwards
-
+const resting = new Map(); // path -> what ends its rest
+const awaited = new Set(); // the paths that the person's own action has outdated
 const asked = new Map(); // path -> the address to fetch next, instead of the region's own
 
 const pathOf = (region) => region.dataset.src.split("?")[0];
 const regions = () => [...document.querySelectorAll("[data-live]")];
 
-async function request(method, url, flags, values) {
+async function request(method, url, flags, options) {
   // Without a source of its own, each request would wait behind those of other regions.
   const source = document.body.appendChild(document.createElement("template"));
   Object.assign(source.dataset, flags);
   let isAccepted = false;
   source.addEventListener("htmx:beforeOnLoad", ({ detail }) => (isAccepted = detail.xhr.status < 400));
-  await htmx.ajax(method, url, { source, target: source, swap: "morph", values }).catch(() => {});
+  await htmx.ajax(method, url, { source, target: source, swap: "morph", ...options }).catch(() => {});
   source.remove();
   return isAccepted;
 }
 
-export const post = (url, values) => request("POST", url, {}, values);
+export const post = (url, values) => request("POST", url, {}, { values });
 
-async function load(path) {
+function rest(path, ms) {
+  return new Promise((end) => {
+    resting.set(path, end);
+    setTimeout(end, Math.min(ms, LONGEST_REST_MS));
+  });
+}
+
+async function load(path, isAwaited) {
+  if (isAwaited) {
+    awaited.add(path);
+    resting.get(path)?.();
+  }
   if (loading.has(path)) return void loading.set(path, true);
   do {
     loading.set(path, false);
@@ -32,7 +47,9 @@ async function load(path) {
     if (!region) break;
     const url = asked.get(path) ?? region.dataset.src;
     asked.delete(path);
-    await request("GET", url, { quiet: "" });
+    const [isUpdate, start] = [!awaited.delete(path), performance.now()];
+    await request("GET", url, { quiet: "" }, { headers: isUpdate ? { "Banto-Update": "true" } : {} });
+    if (isUpdate && !awaited.has(path)) await rest(path, REST * (performance.now() - start));
   } while (loading.get(path));
   loading.delete(path);
 }
@@ -40,11 +57,14 @@ async function load(path) {
 // Goes through the same queue as updates, so that a slow one cannot undo the person's choice.
 export function show(url) {
   asked.set(url.split("?")[0], url);
-  load(url.split("?")[0]);
+  load(url.split("?")[0], true);
 }
 
-export function refresh(type) {
-  for (const region of regions()) {
+export const refresh = () => regions().forEach((region) => load(pathOf(region), true));
+
+// The server takes updates in turn, so the page's content goes before its header.
+function update(type) {
+  for (const region of regions().reverse()) {
     if (!type || region.dataset.live.split(" ").includes(type)) load(pathOf(region));
   }
 }
@@ -65,18 +85,18 @@ function connect(path, poller) {
     report();
     poller = clearInterval(poller);
     document.body.dataset.connected = "";
-    refresh();
+    update();
   };
   socket.onmessage = ({ data }) => {
     const { type } = JSON.parse(data);
     if (type === "role.changed") location.reload();
-    else refresh(type === "access.changed" ? null : type);
+    else update(type === "access.changed" ? null : type);
   };
   socket.onclose = ({ code }) => {
     delete document.body.dataset.connected;
     if (code === 4401) return void setTimeout(reconnectIfSignedIn, 1500, path);
     if (code >= 4400) return location.reload(); // access has been taken away
-    poller ??= setInterval(() => document.hidden || refresh(), POLL_MS);
+    poller ??= setInterval(() => document.hidden || update(), POLL_MS);
     setTimeout(connect, 1000 + Math.random() * 3000, path, poller);
   };
 }
@@ -93,5 +113,5 @@ document.addEventListener("change", ({ target }) => {
 document.addEventListener("banto:show", ({ detail }) => show(detail.url));
 document.addEventListener("banto:refresh", () => refresh());
 if (document.body.dataset.socket) connect(document.body.dataset.socket);
-setInterval(() => document.hidden || refresh("tick"), TICK_MS);
+setInterval(() => document.hidden || update("tick"), TICK_MS);
 addEventListener("online", () => refresh());

@@ -49,8 +49,10 @@ def _in_a_browser(bench, visit, file):
     }}"""
     watch = f"(text) => void (window.painted = ({chromium.PAINTED})('{visit.selector}', text))"
     shown, swapped = [], []
-    with chromium.cold_page(bench.browser, visit.url, visit.cookies) as page:
-        still = page.context.new_page()
+    with (
+        chromium.cold_page(bench.browser, visit.url, visit.cookies) as page,
+        chromium.cold_page(bench.browser, visit.url, {}) as still,
+    ):
         still.goto(bench.static.copy_of(visit).url)
         page.goto(visit.url)
         page.wait_for_selector("body[data-connected]")

@@ -26,7 +26,7 @@ class Handler(ASGIHandler):
         threads = ThreadPoolExecutor(MOST_THREADS, thread_name_prefix="request")
         self.on_a_thread = sync_to_async(self.run, thread_sensitive=False, executor=threads)
 
-    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
             body = await self.read_body(receive)
         except RequestAborted:
@@ -43,13 +43,16 @@ class Handler(ASGIHandler):
         if response.done():
             await self.send_response(response.result(), send)
 
-    def run(self, scope: dict[str, Any], body: IO[bytes]) -> HttpResponseBase:
+    def run(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         signals.request_started.send(sender=type(self), scope=scope)
         response = self.respond(scope, body)
         response.close()  # Sends request_finished, which has to come from this thread.
         return response
 
-    def respond(self, scope: dict[str, Any], body: IO[bytes]) -> HttpResponseBase:
+    def respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         with body:
             request, refusal = self.create_request(scope, body)
-            return refusal if request is None else self.get_response(request)
+            if request is not None:
+                return self.get_response(request)
+            assert refusal is not None
+            return refusal

@@ -1,4 +1,4 @@
-"""Whatever is sent, the answer is a success or a clear refusal. CI repeats this on PostgreSQL."""
+"""Whatever is sent, the answer is a success or a clear refusal."""
 
 import re
 from collections import Counter
@@ -120,7 +120,8 @@ def test_every_field_of_every_page_takes_odd_values(target, admin, monkeypatch):
         original = getattr(QueryDict, method)
 
         def spy(self, name, *args, original=original, **kwargs):
-            read[name] = True
+            if not self._mutable:  # as it is while the request is being parsed
+                read[name] = True
             return original(self, name, *args, **kwargs)
 
         monkeypatch.setattr(QueryDict, method, spy)

@@ -2,6 +2,7 @@ import os
 import signal
 import sys
 from argparse import ArgumentParser
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -22,14 +23,16 @@ class Command(BaseCommand):
         parser.add_argument(
             "file",
             nargs="?",
-            default=Path(),
-            type=Path,
-            help="a new file, or a folder to make one in; default: the current folder",
+            default=".",
+            help="a new .zip file, or a folder to make one in; default: the current folder",
         )
 
-    def handle(self, *, file: Path, **options: Any) -> None:
-        path = file.absolute()
-        if os.path.isdir(path):
+    def handle(self, *, file: str, **options: Any) -> None:
+        path = Path(file).absolute()
+        # Taken for a file, a folder that is not there yet would get one night's backup and no more.
+        if os.path.isdir(path) or file.endswith("/") or not path.suffix:
+            with suppress(OSError):  # Writing the file says what is wrong.
+                path.mkdir(mode=0o700, exist_ok=True)
             path /= f"banto-{timezone.now():%Y%m%d-%H%M%S}-{settings.NODE_ID}.zip"
         # By default this signal would leave the unfinished file behind.
         usual = signal.signal(signal.SIGTERM, lambda *_: sys.exit("No backup was made."))

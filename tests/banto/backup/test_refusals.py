@@ -125,3 +125,8 @@ def test_a_damaged_foreign_or_newer_file_changes_nothing(backups, task, settings
 
     assert not User.objects.exists()
     assert {path.suffix for path in settings.DATA_DIR.iterdir()} <= {".lock"}
+
+
+def test_a_name_with_no_ending_is_a_folder_though_it_is_not_there_yet(backups, tmp_path):
+    backups.run("backup", tmp_path / "nightly")
+    assert [file.suffix for file in (tmp_path / "nightly").iterdir()] == [".zip"]

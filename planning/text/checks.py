@@ -28,6 +28,7 @@ ENDINGS = re.compile(
 )
 FILES_LABEL = re.compile(r"\W*(?:\w+ )?files?\b[\w ()]{0,24}?[*_]*(?::|$)", re.IGNORECASE)
 CHANGE_VERB = re.compile(r"\b(modify|update|edit|change|delete|remove|refactor)\W+$", re.IGNORECASE)
+AND = re.compile(r", ?|,? (and|&) ")
 NEW_BEFORE = re.compile(
     r"\b(new|create|add|to)(?: an?| the| new| file| module)*\W+$", re.IGNORECASE
 )
@@ -66,6 +67,7 @@ def named_files(content: str) -> tuple[NamedFile, ...]:
             label = line
         elif line.strip() and not (line.startswith((" ", "|")) or ITEM.match(line)):
             label = ""
+        verb_reaches = -1  # the end of the last path that a verb such as "update" applies to
         for index, match in enumerate(PATH.finditer(line)):
             path, before = match[1], line[max(0, match.start() - 40) : match.start()]
             if ".." in path or not ("/" in path or ENDINGS.search(path)):
@@ -76,7 +78,9 @@ def named_files(content: str) -> tuple[NamedFile, ...]:
                 or re.search(r"\b(new|create)", label.partition("`")[0], re.IGNORECASE)
             )
             is_listed = bool(label) and (index == 0 or label == line)
-            is_changed = not is_new and (is_listed or bool(CHANGE_VERB.search(before)))
+            goes_on = verb_reaches >= 0 and AND.fullmatch(line, verb_reaches, match.start())
+            verb_reaches = match.end() if goes_on or CHANGE_VERB.search(before) else -1
+            is_changed = not is_new and (is_listed or verb_reaches >= 0)
             found.append(NamedFile(number, path, is_changed, is_new))
     return tuple(found)
 

@@ -49,6 +49,7 @@ def test_it_finds_what_the_text_gives_away(content, found):
             ["a/b.py", "c.ts"],
         ),
         ("```\nUpdate `a/b.py`\n```\n", []),
+        ("Update `a.py`, `b.py` and `c.py` as in `d.py` and `e.py`.", ["a.py", "b.py", "c.py"]),
     ],
 )
 def test_it_tells_changed_files_from_new_and_mentioned_ones(content, changed):

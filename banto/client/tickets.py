@@ -16,14 +16,14 @@ POLL_SECONDS = 0.3
 def preview(options: Namespace) -> None:
     server = Server.chosen()
     found = _preview(server, f"/tasks/{finding.task(server, options.task)['id']}/tickets")
-    output.result(found, _describe(found), as_json=options.json)
+    output.result(found, _describe(found, was_due={}), as_json=options.json)
 
 
 def publish(options: Namespace) -> None:
     server = Server.chosen()
     url = f"/tasks/{finding.task(server, options.task)['id']}/tickets"
     found = _preview(server, url)
-    due = {one["id"] for one in _rows(found) if _is_due(one)}
+    due = {one["id"]: one["action"] for one in _rows(found) if _is_due(one)}
     if due and not found["publishing"]:
         body = {"version": options.expect or found["version"], "push": options.push}
         found = server.post(f"{url}/publish", body)
@@ -38,7 +38,7 @@ def publish(options: Namespace) -> None:
                 break
             time.sleep(POLL_SECONDS)
             found = server.get(url)
-    output.result(found, _describe(found), as_json=options.json)
+    output.result(found, _describe(found, was_due=due), as_json=options.json)
     if left := sum(map(_is_due, _rows(found))):
         raise Failure(f"{left} not published. {found['error'] or 'Run this again to retry.'}")
 
@@ -56,13 +56,15 @@ def _is_due(ticket: Json) -> bool:
     return bool(ticket["included"]) and ticket["action"] in ("create", "update")
 
 
-def _describe(found: Json) -> str:
+def _describe(found: Json, *, was_due: dict[int, str]) -> str:
     lines = [
         f"Revision {found['revision']} to {found['repository'] or 'the board'}, "
         f"version {found['version']}"
     ]
     for one in found["items"]:
         action = one["action"] if one["included"] else "left out"
+        if action == "unchanged" and one["id"] in was_due:
+            action = f"{was_due[one['id']]}d"
         lines.append(f"{action:<10} {one['state']:<10} {one['title']}  {one['url'] or ''}".rstrip())
         lines += [f"    {said}" for said in (one["error"], *one["warnings"]) if said]
     return "\n".join(lines + found["warnings"])

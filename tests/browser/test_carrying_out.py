@@ -43,6 +43,8 @@ def test_from_a_tickets_card_to_its_merge(
     screenshot(page, "start-feature")
     page.get_by_role("button", name="Start").click()
     expect(board.get_by_text("Needs permission")).to_be_visible()
+    tab(page, "Activity").click()
+    page.get_by_role("link", name="See what it asks").click()
     screenshot(page, "permission")
     page.get_by_role("button", name="Allow once").click()
     expect(page.get_by_text("Changed attempts.py")).to_be_visible()

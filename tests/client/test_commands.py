@@ -38,7 +38,7 @@ def test_from_signing_in_to_published_tickets(machine, api):
     machine.run("tickets", "publish", "3", expect=5)
     Reader(api, 3).finalize()
     done = machine.run("tickets", "publish", "3")
-    assert done.stdout.count("published") == 2
+    assert done.stdout.count("created    published") == 2
     assert "2/2" in done.stderr
     assert machine.json("task", "list", "--status", "ready")["count"] == 3
 

@@ -53,7 +53,8 @@ def start(
             briefing=chosen.briefing(task),
         )
         chosen.begin(session, choices or {})
-        session.messages.create(role=Message.Role.USER, author=by, text=text)
+        details = {} if prompt.strip() else {"markdown": True}  # as a description is
+        session.messages.create(role=Message.Role.USER, author=by, text=text, details=details)
         set_status(session, Status.QUEUED)
         url = session.get_absolute_url()
         activity.record(task, by, "ready", f"started a session: {chosen.name}", url=url)

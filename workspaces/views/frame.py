@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from workspaces import access, board, drawing, plugins, presence, tasks, tending
-from workspaces.models import Task, User
+from workspaces.models import Session, Task, User
 from workspaces.views.http import Request
 
 
@@ -33,6 +33,7 @@ def frame_context(user: User, task: Task, *, tab: str) -> dict[str, Any]:
         "people": access.people_in(task.project),
         "others_here": presence.people_on(task).exclude(pk=user.pk),
         "tab": tab,
+        "waiting": _waiting_out_of_sight(task, tab),
         "tabs": tabs_of(task, user),
         "next_step": next(filter(None, steps), None)
         if is_developer and not task.is_closed
@@ -55,3 +56,11 @@ def tabs_of(task: Task, user: User) -> list[plugins.Tab]:
     start = plugins.Tab("start", "Start", "ready", reverse("session-new", args=[task.pk]))
     history = plugins.Tab("activity", "Activity", "clock", reverse("activity", args=[task.pk]))
     return [*(offered or [start]), history]
+
+
+def _waiting_out_of_sight(task: Task, tab: str) -> Session | None:
+    """A session whose chat has a tab of its own, and asks something while another is shown."""
+    session = tasks.last_session(task)
+    if session and session.runs_commands and not session.is_terminal and tab != "work":
+        return session if session.status == Session.Status.WAITING else None
+    return None

@@ -1,10 +1,11 @@
 import json
+import sys
 from argparse import ArgumentParser
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import BaseCommand
 
 from banto.doctor import agent, services
 from workspaces.errors import Refused
@@ -36,7 +37,7 @@ class Command(BaseCommand):
         if as_json:
             self.stdout.write(json.dumps(self.findings, indent=2))
         if failed := [one["name"] for one in self.findings if one["state"] == "failed"]:
-            raise CommandError(f"To mend: {', '.join(failed)}.")
+            sys.exit(f"To mend: {', '.join(failed)}.")
 
     def examine(self, name: str, check: Callable[[], str], *, unless: str = "") -> bool:
         try:

@@ -57,10 +57,7 @@ def import_link(task: Task) -> NextStep:
 
 
 def card_marks(shown: Sequence[Task]) -> Iterator[tuple[int, Mark]]:
-    for summary in overview.summaries(Plan.objects.filter(task__in=shown, is_current=True)):
-        yield summary.plan.task_id, summary.mark
-        if summary.open_threads:
-            yield summary.plan.task_id, Mark("comment", str(summary.open_threads))
+    return overview.marks(Plan.objects.filter(task__in=shown, is_current=True))
 
 
 def reviewers_panel(task: Task, user: User) -> tuple[str, dict[str, Any]] | None:

@@ -11,27 +11,32 @@ AT_ONCE = 20
 # An agent's hook may wait hours for a person, and is bounded by the number of agents.
 UNCOUNTED = ("/hooks/", "/static/")
 # live.js marks what it fetches unasked. Threads share one interpreter, so a crowd of those would
-# slow the pages that people wait for. They go one at a time, unless one takes long.
+# slow the pages that people wait for. Each waits for the requests before it, unless they are slow.
 UPDATE = (b"banto-update", b"true")
-LONGEST_TURN = 0.1
+PATIENCE = 0.3
 
 
 def orderly(application: Application) -> Application:
     places, turn = asyncio.Semaphore(AT_ONCE), asyncio.Lock()
+    recent: set[asyncio.Task[None]] = set()
 
     async def admit(scope: Any, receive: Any, send: Any) -> None:
         if scope["path"].startswith(UNCOUNTED):
-            await application(scope, receive, send)
-        elif UPDATE in scope["headers"]:
-            await take_a_turn(scope, receive, send)
-        else:
-            await enter(scope, receive, send)
+            return await application(scope, receive, send)
+        if UPDATE not in scope["headers"]:
+            return await start(scope, receive, send)
+        async with turn:
+            if recent:
+                await asyncio.wait(set(recent), timeout=PATIENCE)
+            work = start(scope, receive, send)
+        return await work
 
-    async def take_a_turn(scope: Any, receive: Any, send: Any) -> None:
-        async with asyncio.TaskGroup() as work, turn:
-            await asyncio.wait(
-                [work.create_task(enter(scope, receive, send))], timeout=LONGEST_TURN
-            )
+    def start(*request: Any) -> asyncio.Task[None]:
+        work = asyncio.create_task(enter(*request))
+        recent.add(work)
+        work.add_done_callback(recent.discard)
+        asyncio.get_running_loop().call_later(PATIENCE, recent.discard, work)
+        return work
 
     async def enter(scope: Any, receive: Any, send: Any) -> None:
         async with places:

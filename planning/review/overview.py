@@ -11,6 +11,7 @@ from workspaces.models import Task, User
 from workspaces.plugins import Mark, Need
 
 YOUR_REVIEW = Mark("eye", "Your review", "is-waiting")
+OPEN_THREADS = Count("threads", filter=Q(threads__is_pending=False, threads__resolved_by=None))
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,6 @@ class Summary:
     @property
     def mark(self) -> Mark:
         plan, states = self.plan, [one.state for one in self.standings]
-        if plan.status in (Plan.Status.FINAL, Plan.Status.APPROVED):
-            return Mark("plan", plan.get_status_display(), "is-ok")
         if plan.status == Plan.Status.REVIEW:
             if Review.Verdict.REQUEST_CHANGES in states:
                 return Mark("diff", "Changes requested", "is-bad")
@@ -34,23 +33,43 @@ class Summary:
                     for one in self.standings
                 )
                 return Mark("plan", f"{given} of {needed} approvals")
-        return Mark("plan", f"{plan.get_status_display()}, rev {self.revision}")
+        return _plain_mark(plan.status, self.revision)
 
     def waits_on(self, user: User) -> bool:
         return signoff.Standing(user, "requested") in self.standings
 
 
 def summaries(plans: QuerySet[Plan]) -> list[Summary]:
-    is_open = Q(threads__is_pending=False, threads__resolved_by=None)
     rows = list(
         plans.exclude(latest=None)
         .select_related("owner", "task__project")
         .defer("named_files", "file_facts", "task__description")
-        .annotate(number=F("latest__number"), open_threads=Count("threads", filter=is_open))
+        .annotate(number=F("latest__number"), open_threads=OPEN_THREADS)
         .order_by("id")
     )
     standings = signoff.standings_of(rows)
     return [Summary(plan, plan.number, plan.open_threads, standings[plan.pk]) for plan in rows]
+
+
+def marks(plans: QuerySet[Plan]) -> Iterator[tuple[int, Mark]]:
+    """By task. Only a plan in review needs its whole summary."""
+    rows = plans.exclude(latest=None).values_list("task", "status", "latest__number")
+    facts = list(rows.annotate(open_threads=OPEN_THREADS))
+    reviewed = {}
+    if any(status == Plan.Status.REVIEW for _, status, _, _ in facts):
+        found = summaries(plans.filter(status=Plan.Status.REVIEW))
+        reviewed = {summary.plan.task_id: summary.mark for summary in found}
+    for task_id, status, revision, open_threads in facts:
+        yield task_id, reviewed.get(task_id) or _plain_mark(status, revision)
+        if open_threads:
+            yield task_id, Mark("comment", str(open_threads))
+
+
+def _plain_mark(status: str, revision: int) -> Mark:
+    label = Plan.Status(status).label
+    if status in (Plan.Status.FINAL, Plan.Status.APPROVED):
+        return Mark("plan", label, "is-ok")
+    return Mark("plan", f"{label}, rev {revision}")
 
 
 def in_review(tasks: QuerySet[Task]) -> list[Summary]:

@@ -43,7 +43,7 @@ def within(work, value, floor, floor_name, *, most):
 
 
 def p95(values):
-    return sorted(values)[math.ceil(0.95 * len(values)) - 1]
+    return sorted(values)[math.ceil(0.95 * len(values)) - 1] if values else math.nan
 
 
 def machine(browser):

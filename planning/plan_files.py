@@ -116,7 +116,8 @@ def _reconcile(plan: Plan) -> str:
     # A worktree that was made again has the file as last committed, which is nobody's edit.
     if plan.checkout != checkout and plan.latest and _is_old_or_absent(plan, text):
         text, is_due = "", True
-    plan.update(checkout=checkout)
+    if plan.checkout != checkout:
+        plan.update(checkout=checkout)
     if plan.latest and text == plan.latest.content:
         plan.update(on_disk=plan.latest)
     # An editor empties a file before it fills it, so an empty one is never a revision.

@@ -44,8 +44,9 @@ class Pacer:
         self.due: dict[int, float] = {}
         self.quiet_until: dict[int, float] = {}
 
-    def changed(self, plan_id: int) -> None:
-        self.due.setdefault(plan_id, max(self.clock() + SETTLE, self.quiet_until.get(plan_id, 0)))
+    def changed(self, plan_id: int, *, is_whole: bool = False) -> None:
+        soonest = self.clock() + (0 if is_whole else SETTLE)
+        self.due.setdefault(plan_id, max(soonest, self.quiet_until.get(plan_id, 0)))
 
     def take_due(self) -> list[int]:
         now = self.clock()
@@ -102,7 +103,7 @@ class Watcher(events.FileSystemEventHandler):
         for path in (event.src_path, event.dest_path):
             if plan_id := self.plans.get(os.fsdecode(path)):
                 with self.wake:
-                    self.pacer.changed(plan_id)
+                    self.pacer.changed(plan_id, is_whole=path == event.dest_path)
                     self.wake.notify()
 
     def _store_changes(self) -> None:

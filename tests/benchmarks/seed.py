@@ -80,8 +80,8 @@ def revisions(task_id, count):
 
 
 def hook_token(session_id):
-    """The guard's token for a turn that stays open."""
-    return turns.mint_token(Turn.objects.create(session_id=session_id))
+    """A new token for the guard, in place of that of the running turn."""
+    return turns.mint_token(Turn.objects.get(session=session_id, ended_at=None))
 
 
 def _signed_in(user):

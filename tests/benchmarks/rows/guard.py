@@ -3,6 +3,7 @@
 import http.client
 import json
 import sys
+import threading
 import time
 from statistics import median
 
@@ -11,6 +12,7 @@ from tests.benchmarks.report import against
 from tests.support import sandbox
 from tests.support.chat import Chat
 from tests.support.scripted_model import ScriptedModel
+from tests.support.waiting import until
 
 CALLS = 400
 
@@ -23,8 +25,9 @@ def measure(bench):
         env=sandbox.environment(bench.folder / "bare"),
     )
     with ScriptedModel() as model, bench.banto(**model.env) as banto, bare as floor_url:
+        model.add({"text": "Thinking.", "hold": threading.Event()})
         chat = Chat(banto.api, banto.new_task()["id"])
-        chat.wait_for("idle")
+        until(lambda: model.of_kind("main"))
         headers = {"Authorization": f"Bearer {banto.seed('hook_token', chat.id)}"}
         read = {"tool_name": "Read", "tool_input": {"file_path": str(chat.worktree / "app.py")}}
         guard, floor = (

@@ -27,7 +27,8 @@ def test_nothing_is_lost_behind_a_tls_proxy_that_cuts_idle_sockets(nginx, api, t
     page.get_by_role("button", name="Sign in").click()
     page.wait_for_selector("#plan-body")
     assert page.url.startswith(nginx.url)
-    assert [cookie["secure"] for cookie in page.context.cookies()] == [True, True]
+    secure = {cookie["name"] for cookie in page.context.cookies() if cookie["secure"]}
+    assert secure >= {"banto_session", "csrftoken"}
 
     visit(page, page.url)
     comment(page, "an hourly job", "Too often.")

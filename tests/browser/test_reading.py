@@ -86,8 +86,10 @@ def test_a_very_long_plan_with_many_threads(page, api, task):
     comment(page, "Step 3 of part 400", "Deep in the plan")
 
     plan.edit("# Long\n", "# Long\n\nA new opening.\n")
-    expect(page.get_by_text("Plan updated")).to_be_visible()
+    # Not `expect`, which describes the whole page after each miss, and so starves it.
+    page.wait_for_selector("#banner-news")
     expect(thread(page, "Deep in the plan")).to_be_in_viewport()
     page.get_by_role("button", name="Rendered").click()
+    page.wait_for_selector("#plan-body[data-view=rendered]")
     expect(page.locator("li .thread", has_text="Deep in the plan")).to_be_in_viewport()
     assert not [url for url in requests if "mermaid" in url]

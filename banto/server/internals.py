@@ -10,7 +10,6 @@ from daphne.server import Server, twisted_loop  # isort: skip  (installs the rea
 
 from autobahn.websocket.types import ConnectionDeny
 from celery import Celery, beat
-from celery.worker import state as worker_state
 from daphne.http_protocol import WebRequest
 from daphne.ws_protocol import WebSocketProtocol
 from twisted.internet.defer import Deferred
@@ -117,7 +116,9 @@ class Worker:
             thread.start()
 
     def stop(self) -> None:
+        """Wait for the jobs that have begun. Celery's own way would idle for seconds more."""
         self.beat.stop()
-        worker_state.should_stop = 0  # type: ignore[assignment]  # the exit code to stop with
+        pool: Any = self.controller.pool
+        pool.on_apply = lambda *job, **options: None  # The next sweep sends it again.
         if self.threads[0].is_alive():
-            self.threads[0].join()
+            pool.executor.shutdown(cancel_futures=True)

@@ -22,7 +22,8 @@ def test_it_creates_lists_and_changes_tasks(api, project):
         ({"title": "x" * 501}, 422, "at most 500"),
         ({"title": 7}, 422, "title"),
         ({"description": "x" * 65537}, 413, "64 KiB"),
-        ({"projectId": 10**30}, 404, "no such project"),
+        ({"projectId": 10**18}, 404, "no such project"),
+        ({"projectId": 10**30}, 422, "projectId"),
     ],
 )
 def test_it_names_what_is_wrong(api, project, fields, status, said):

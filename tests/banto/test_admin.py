@@ -161,5 +161,5 @@ def test_the_status_page_shows_nodes_agents_and_the_queue(panel):
         for one in page.context["nodes"]
     }
     assert nodes == {"n1": (False, 1, 2**20), Node.objects.exclude(pk="n1").get().pk: (True, 0, 0)}
-    for text in ("Silent", "Queued for", "To be updated", "Publishing", "3 in all", "1.0\xa0MB"):
+    for text in ("Down", "Queued for", "To be updated", "Publishing", "3 in all", "1.0\xa0MB"):
         assert text in page.text

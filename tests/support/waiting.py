@@ -3,8 +3,9 @@ import time
 
 def until(condition, *, timeout=60):
     """The first true value of `condition`."""
-    deadline = time.monotonic() + timeout
+    deadline, pause = time.monotonic() + timeout, 0.02
     while not (value := condition()):
         assert time.monotonic() < deadline, f"Still false after {timeout} s: {condition}"
-        time.sleep(0.02)
+        time.sleep(pause)
+        pause = min(2 * pause, 0.15)  # Asking takes the processor from what is waited for.
     return value

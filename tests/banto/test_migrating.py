@@ -42,6 +42,7 @@ def test_sqlite_is_copied_aside_before_a_migration(server, request, tmp_path):
     assert first_name(data / "banto.db") == "ab"
 
 
+@pytest.mark.full
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite is copied.")
 def test_the_copies_of_the_last_three_schemas_are_kept(admin, settings):
     recorder, folder = MigrationRecorder(connection), settings.DATA_DIR / "before-migration"

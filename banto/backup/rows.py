@@ -14,6 +14,7 @@ from django.db import connection, models, transaction
 
 from banto.backup import archive, schema
 from banto.backup.manifest import Table
+from workspaces.characters import repaired
 from workspaces.errors import Refused
 
 BATCH_BYTES = 4 * 1024 * 1024
@@ -123,7 +124,7 @@ def _stored(field: "models.Field[Any, Any]", value: Any, mended: Counter[str]) -
 def _storable(value: Any) -> Any:
     """SQLite takes a NUL anywhere, and half a surrogate pair in JSON."""
     if isinstance(value, str):
-        return value.replace("\0", "\ufffd").encode(errors="replace").decode()
+        return repaired(value)
     if isinstance(value, list):
         return [_storable(one) for one in value]
     if isinstance(value, dict):

@@ -1,4 +1,4 @@
-"""Every override of Daphne's and Celery's internals. tests/banto/test_serve.py covers them."""
+"""Every override of Daphne's and Celery's internals. Their tests are in tests/banto/."""
 
 import asyncio
 import json
@@ -45,6 +45,9 @@ class StatusSocket(WebSocketProtocol):  # type: ignore[misc]
     refusal = 403
 
     def handle_reply(self, message: dict[str, Any]) -> None:
+        # The application hears of a close only when it is complete, and until then Daphne raises.
+        if self.state in (self.STATE_CLOSING, self.STATE_CLOSED):
+            return
         if message.get("type") == "websocket.close" and 4400 <= message.get("code", 0) < 4500:
             self.refusal = message["code"] - 4000
         super().handle_reply(message)

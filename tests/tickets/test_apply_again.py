@@ -163,6 +163,7 @@ def test_an_issue_that_was_deleted_is_made_again_when_a_person_retries(plain, gi
     assert plain.amend("Store each", "Keep each").publish() == ["failed", "published"]
     plain.publish()
     assert (plain.each("number"), github.links["blocked_by", 2]) == ([3, 2], [1, 3])
+    assert "Keep each" in plain.cards("description")[0]
 
 
 def test_an_issue_stays_in_its_repository_and_the_preview_says_so(plain, project):

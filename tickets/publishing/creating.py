@@ -69,6 +69,8 @@ def dropped_fields(sent: base.Fields, kept: base.RemoteIssue) -> str:
 
 @transaction.atomic
 def _about_to_send(row: Row, fields: base.Fields, run: Run) -> Issue:
+    if row.ticket.card:  # While `sent` still tells banto's text on it from a person's.
+        cards.place(row, by=run.by)
     now = timezone.now()
     issue = row.ticket.issue or Issue(project=row.preview.project, first_sent_at=now)
     issue.tracker, issue.target, issue.sent_at = (

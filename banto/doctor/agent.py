@@ -75,7 +75,7 @@ def guard() -> str:
         answer = httpx.post(node.hook_url + reverse("hook-pre-tool-use"), json={}, trust_env=False)
     except httpx.HTTPError as error:
         raise Refused(f"The server's guard does not answer ({error}). Restart banto.") from None
-    if answer.is_success and '"deny"' not in answer.text:
+    if '"deny"' not in answer.text:
         raise Refused(f"Something other than banto answers at {node.hook_url}. Restart banto.")
     return "The server's guard answers, and refuses a call without a token."
 

@@ -6,6 +6,7 @@ from banto.doctor import agent
 from tests.support import sandbox
 from workspaces.agent import cli_settings
 from workspaces.errors import Refused
+from workspaces.models import Node
 
 pytestmark = pytest.mark.full
 
@@ -55,3 +56,9 @@ def test_it_notices_when_claude_code_does_not_call_its_hook(db, monkeypatch):
     monkeypatch.setattr(cli_settings, "as_json", without_hooks)
     with pytest.raises(Refused, match="did not call its hook"):
         agent.hook()
+
+
+def test_it_takes_no_error_page_for_the_guard(admin, live_server):
+    Node.objects.update(hook_url=f"{live_server.url}/another-program")
+    with pytest.raises(Refused, match="Something other than banto"):
+        agent.guard()

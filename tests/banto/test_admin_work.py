@@ -115,3 +115,8 @@ def test_publishing_is_retried_for_confirmed_tickets_alone(panel, api, task, fin
     jobs.run()
     assert github.titles[1:] == ["Record every attempt", "Schedule retries"]
     assert "no tickets left" in said(panel.act("retry_publishing", first), "error")
+
+
+def test_a_projects_form_names_the_trackers(panel, project):
+    page = panel.get(url_of(project, "change", project.pk))
+    assert '<option value="github">GitHub Issues</option>' in page.text

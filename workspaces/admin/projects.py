@@ -14,7 +14,9 @@ from workspaces.models import Membership, Node, Project, User
 
 
 class ProjectForm(forms.ModelForm):  # type: ignore[type-arg]
-    tracker = forms.ChoiceField(choices=lambda: list(plugins.trackers.items()))
+    tracker = forms.ChoiceField(
+        choices=lambda: [(key, one.name) for key, one in plugins.trackers.items()]
+    )
     token = forms.CharField(
         label="New token",
         required=False,

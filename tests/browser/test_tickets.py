@@ -65,7 +65,7 @@ def test_a_plan_is_published_amended_and_applied_again(page, task, tickets, gith
         f"{content[:start]}## Phase 4: Tell support\n\nA help page.\n\n{content[end:]}"
     )
     expect(page.locator(".tickets-bar")).to_contain_text(
-        "1 create · 2 update · 1 unchanged · 1 no longer"
+        "1 create · 2 update · 1 up to date · 1 no longer"
     )
     conflict = row(page, "Schedule retries")
     conflict.get_by_label("Details of this ticket").click()

@@ -181,6 +181,12 @@ def test_the_connection_test_says_what_is_wrong(github, project, admin):
     assert github.writes == []
 
 
+def test_the_tab_calls_what_was_just_published_up_to_date(tickets, client, developer, task):
+    tickets.publish()
+    client.force_login(developer)
+    assert "<small>2 up to date</small>" in client.get(f"/tasks/{task.pk}/tickets/").text
+
+
 class TestWithARemote:
     @pytest.fixture
     def repository(self, repository, tmp_path):

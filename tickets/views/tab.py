@@ -21,7 +21,7 @@ from workspaces.views.http import Request, optional_number
 ACTIONS: dict[Action, str] = {
     "create": "create",
     "update": "update",
-    "unchanged": "unchanged",
+    "unchanged": "up to date",
     "dropped": "no longer in plan",
 }
 

@@ -24,7 +24,7 @@ def publish(options: Namespace) -> None:
     url = f"/tasks/{finding.task(server, options.task)['id']}/tickets"
     found = _preview(server, url)
     due = {one["id"]: one["action"] for one in _rows(found) if _is_due(one)}
-    if due and not found["publishing"]:
+    if (due or options.push) and not found["publishing"]:
         body = {"version": options.expect or found["version"], "push": options.push}
         found = server.post(f"{url}/publish", body)
     columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn()

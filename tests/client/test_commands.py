@@ -40,6 +40,7 @@ def test_from_signing_in_to_published_tickets(machine, api):
     done = machine.run("tickets", "publish", "3")
     assert done.stdout.count("created    published") == 2
     assert "2/2" in done.stderr
+    assert "on GitHub" in machine.run("tickets", "publish", "3", "--push", expect=5).stderr
     assert machine.json("task", "list", "--status", "ready")["count"] == 3
 
     machine.env["BANTO_URL"] = sandbox.NOWHERE  # The kept token is not for this one.

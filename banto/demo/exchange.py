@@ -50,6 +50,13 @@ class Exchange:
         return _spoken(self.request.blocks[self._start])
 
     @cached_property
+    def first_line(self) -> str:
+        """Of what the person wrote. In a terminal `said` only points to that, and a hook adds it."""
+        source = self.everything if self.said.startswith("[banto]") else self.said
+        signed: list[str] = re.findall(r" writes:\n\n(.+)", source)
+        return signed[-1] if signed else self.said.partition("\n")[0]
+
+    @cached_property
     def results(self) -> list[Result]:
         """Of the calls that have been made since that message."""
         later = self.request.blocks[self._start :]

@@ -196,7 +196,9 @@ def _build(exchange: Exchange) -> Scene:
 def _note_the_change(exchange: Exchange) -> Scene:
     log = exchange.worktree / "CHANGES.md"
     text = yield from _read(log)
-    yield _use("Write", file_path=str(log), content=f"{text}- {_line(exchange.said)}\n")
+    is_review = exchange.first_line.endswith("feedback:")
+    entry = "Deal with a review's feedback." if is_review else _line(exchange.first_line)
+    yield _use("Write", file_path=str(log), content=f"{text}- {entry}\n")
     return ""
 
 

@@ -80,11 +80,11 @@ def test_whatever_the_visitor_does_goes_somewhere(visitor):
     assert visitor.http.get("/demo/guess").status_code == 404
     first, second, third = plan_to_tickets(visitor)
 
-    building = Chat(visitor, first, "Build it.", workflow="feature")
+    building = Chat(visitor, first, "Build it.\n\nAll of it.", workflow="feature")
     building.wait_for("waiting")
     building.post("answer", {"allow": True})
     building.wait_for("idle")
-    assert "- Build it." in (building.worktree / "CHANGES.md").read_text()
+    assert (building.worktree / "CHANGES.md").read_text().endswith("\n- Build it.\n")
     assert "[x]" in building.plan_file.read_text()
 
     exploring = Chat(visitor, second, "Is it an invoice?", workflow="explore")
@@ -97,7 +97,7 @@ def test_whatever_the_visitor_does_goes_somewhere(visitor):
     plan.submit("request_changes")
     until(lambda: "Make it short." in plan["content"] and terminal["pending"])
     plan.submit("approve")
-    until(lambda: "\n- " in (terminal.worktree / "CHANGES.md").read_text().partition("payment.")[2])
+    until(lambda: "\n- Plan the retries.\n" in (terminal.worktree / "CHANGES.md").read_text())
 
 
 def test_an_ordinary_server_has_no_way_into_it(client, admin):

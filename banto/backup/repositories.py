@@ -43,6 +43,7 @@ def restore(manifest: Manifest, extracted: Path, local: Mapping[str, Path]) -> l
                     if worktree.project == entry.uid:
                         worktrees.forget(local[entry.key], Path(worktree.path))
                 warnings += _add_to(local[entry.key], entry, extracted)
+                warnings += _shared_with_original(local[entry.key], entry, manifest)
         except GitError as error:
             raise Refused(f"Could not restore the repository of {entry.key}. {error}") from error
     return warnings
@@ -63,6 +64,20 @@ def _add_to(repository: Path, entry: Repository, extracted: Path) -> list[str]:
                 f"was left as it is. The backup's commits are on {kept}."
             )
     return warnings
+
+
+def _shared_with_original(repository: Path, entry: Repository, manifest: Manifest) -> list[str]:
+    """A warning, if the backup's worktrees still stand on this repository's branches."""
+    common = bundles.common_dir(repository)
+    for folder in (Path(one.path) for one in manifest.worktrees if one.project == entry.uid):
+        if worktrees.is_sound(folder) and bundles.common_dir(folder) == common:
+            return [
+                f"The original in {folder.parents[1]} still has worktrees of {repository}, on the "
+                "same branches as this copy's. A commit in either installation would move the "
+                "other's branch. Stop the original and leave its worktrees alone, or restore into "
+                f"another folder with --repository {entry.key}=PATH naming a clone."
+            ]
+    return []
 
 
 def _read(entry: Repository, extracted: Path, repository: Path) -> dict[str, str]:

@@ -117,6 +117,7 @@ def test_a_busy_server_is_backed_up_and_comes_back_on_postgresql_and_from_there_
     succeed(moved, "backup", second)
     moved.stop()
     assert "Traceback" not in moved.log, moved.log
+    shutil.rmtree(moved.env["BANTO_DATA_DIR"])
 
     backups.start_afresh()
     assert backups.run("restore", second) == ""

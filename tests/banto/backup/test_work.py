@@ -71,7 +71,7 @@ def test_a_persons_own_repository_is_only_added_to(backups, task, worktree, repo
     assert git(repository, "for-each-ref") == refs
 
     backups.start_afresh("beside")
-    assert backups.restore() == ""
+    assert f"The original in {worktree.parents[1]} still has worktrees" in backups.restore()
     assert folder_of(task) != worktree
     assert state_of(folder_of(task)) == state_of(worktree) == work
 

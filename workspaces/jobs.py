@@ -4,7 +4,7 @@ from typing import Any
 
 from celery import shared_task
 
-from workspaces import checkouts, disk, mail, periodic, plugins, projects, removals, tending
+from workspaces import checkouts, disk, mail, periodic, projects, removals, tending
 from workspaces.errors import Refused
 from workspaces.git import repositories, worktrees
 from workspaces.models import Project, Workspace
@@ -71,7 +71,7 @@ def send_mail() -> None:
 @shared_task
 def sweep() -> None:
     """Every few seconds on each node: catch up with whatever a lost job or event left behind."""
-    periodic.take(plugins.on_sweep)
+    periodic.sweep()
 
 
 @shared_task

@@ -1,7 +1,5 @@
 """Work that comes round by itself."""
 
-import logging
-from collections.abc import Callable, Iterable
 from datetime import timedelta
 
 from django.conf import settings
@@ -12,17 +10,11 @@ from django.utils import timezone
 
 from workspaces import nodes, plugins
 from workspaces.models import Node
+from workspaces.steps import try_each
 
-logger = logging.getLogger(__name__)
 
-
-def take(steps: Iterable[Callable[[], object]]) -> None:
-    """One step's failure does not hold up the others."""
-    for step in steps:
-        try:
-            step()
-        except Exception:
-            logger.exception("Periodic work failed in %s", step.__module__)
+def sweep() -> None:
+    try_each(plugins.on_sweep)
 
 
 def nudge() -> None:
@@ -37,7 +29,7 @@ def hourly() -> None:
         if _done_this_hour().exists():
             return
         Node.objects.filter(pk=settings.NODE_ID).update(hourly_at=timezone.now())
-    take(plugins.hourly)
+    try_each(plugins.hourly)
 
 
 def forget_old_sign_ins() -> None:

@@ -11,9 +11,10 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from workspaces import events, nodes, periodic, sockets
+from workspaces import events, nodes, sockets
 from workspaces.models import Node
 from workspaces.models.nodes import SILENCE
+from workspaces.steps import try_each
 
 EVERY = 3
 
@@ -26,7 +27,7 @@ class Heartbeat(threading.Thread):
 
     def run(self) -> None:
         while not nodes.stopping.wait(EVERY):
-            periodic.take(self.steps)
+            try_each(self.steps)
             if connection.errors_occurred:
                 connection.close()
         connection.close()
@@ -53,7 +54,7 @@ class RedisWatch:
         self.client: Any = redis.Redis.from_url(settings.REDIS_URL, socket_timeout=EVERY)
         self.link: object = None
         self.has_changed = False
-        periodic.take([self.look])
+        try_each([self.look])
 
     def look(self) -> None:
         link = None

@@ -15,9 +15,10 @@ from banto.celery import app
 from banto.server import memory
 from banto.server.heartbeat import Heartbeat
 from banto.server.internals import WebServer, Worker
-from workspaces import events, jobs, nodes, periodic, plugins
+from workspaces import events, jobs, nodes, plugins
 from workspaces.git import wrapper
 from workspaces.models import Node
+from workspaces.steps import try_each
 
 logger = logging.getLogger(__name__)
 
@@ -71,11 +72,11 @@ def serve(host: str, port: int, *, announce: Callable[[], None]) -> None:
         server.run()
     finally:
         nodes.stopping.set()
-        periodic.take(plugins.on_stop)
+        try_each(plugins.on_stop)
         worker.stop()
         if heartbeat.ident:
             heartbeat.join()
-            periodic.take([_leave])
+            try_each([_leave])
         logger.info("banto stopped")
     if server.listen_failure:
         raise ImproperlyConfigured(

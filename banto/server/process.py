@@ -91,6 +91,10 @@ def _leave() -> None:
 def _exit_now() -> None:
     """Whatever is still running waits on something else. Its rows say what is left to do."""
     logger.warning("Some work did not end in time. It goes on at the next start.")
+    # On a thread, since the database may be the very thing that does not answer.
+    leaving = threading.Thread(target=try_each, args=([_leave],), daemon=True)
+    leaving.start()
+    leaving.join(1)
     wrapper.end_all()
     os._exit(0)
 

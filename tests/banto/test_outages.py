@@ -2,8 +2,9 @@
 
 import signal
 import socket
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import httpx
@@ -78,6 +79,9 @@ def test_sigterm_ends_agents_commands_terminals_and_git(server, served_api, repo
             server.process.terminate()
             assert server.process.wait(10) == 0
             until(lambda: all(map(has_ended, started)), timeout=10)
+    assert "did not end in time" in server.log
+    with closing(sqlite3.connect(Path(server.env["BANTO_DATA_DIR"], "banto.db"))) as database:
+        assert database.execute("SELECT is_up FROM workspaces_node").fetchall() == [(0,)]
 
     repos.git(repository, "remote", "remove", "origin")
     server.start()

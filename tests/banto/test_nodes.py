@@ -11,12 +11,9 @@ from tests.support.chat import Chat
 from tests.support.github import TOKEN, FakeGitHub
 from tests.support.reviews import Reader
 from tests.support.sockets import listen, next_event
+from tests.support.tasks import add_project, add_task
 from tests.support.tickets import Tickets
 from tests.support.waiting import until
-
-
-def add_task(api, project):
-    return api.post("/tasks", {"projectId": project["id"], "title": "Retry"})["id"]
 
 
 def workspace(api, task):
@@ -27,8 +24,8 @@ def test_work_goes_where_there_is_room_and_a_path_stays_put(cluster, repository,
     cluster.server.env["BANTO_MAX_AGENTS"] = "1"
     second = cluster.add("second", BANTO_MAX_AGENTS="2")
     api = cluster.start()
-    cloned = api.post("/projects", {"repository": repository.as_uri()})
-    local = api.post("/projects", {"repository": str(repository)})
+    cloned = add_project(api, repository.as_uri())
+    local = add_project(api, repository)
     scripted.add(*[{"text": "Thinking", "hold": hold}] * 3)
 
     tasks = [add_task(api, project) for project in (cloned, local, cloned, local)]
@@ -59,7 +56,7 @@ def test_work_goes_where_there_is_room_and_a_path_stays_put(cluster, repository,
 def test_plans_and_reviews_outlast_their_node(cluster, repository, scripted, hold):
     agents = cluster.split()
     api = cluster.start()
-    task = add_task(api, api.post("/projects", {"repository": str(repository)}))
+    task = add_task(api, add_project(api, repository))
     scripted.add(turns.write_plan(), {"text": "Half a", "hold": hold}, "Revised.")
     chat, plan = Chat(api, task), Reader(api, task)
     until(lambda: chat.texts("assistant") and plan["content"] == turns.PLAN)
@@ -94,8 +91,8 @@ def test_a_plain_worker_takes_tracker_jobs(cluster, repository):
         cluster.server.env |= {"BANTO_GITHUB_API_URL": github.url, "GITHUB_TOKEN": TOKEN}
         agents = cluster.split()
         api = cluster.start()
-        project = {"repository": str(repository), "githubRepository": "octo/demo"}
-        tickets = Tickets(api, add_task(api, api.post("/projects", project)))
+        project = add_project(api, repository, githubRepository="octo/demo")
+        tickets = Tickets(api, add_task(api, project))
         agents.stop()
         tickets.finalize(turns.PLAN).post("outline")
         tickets.post("publish")

@@ -17,14 +17,10 @@ from tests.support.chat import Chat
 from tests.support.reviews import Reader
 from tests.support.server import has_ended
 from tests.support.sockets import listen, next_event
+from tests.support.tasks import add_project, add_task
 from tests.support.terminal import Viewer, skip_onboarding
 from tests.support.waiting import until
 from workspaces import outages
-
-
-def add_task(api, repository):
-    project = api.post("/projects", {"repository": str(repository)})
-    return api.post("/tasks", {"projectId": project["id"], "title": "Retry"})["id"]
 
 
 def times_heard(scripted, text):
@@ -34,7 +30,7 @@ def times_heard(scripted, text):
 def test_a_kill_during_a_review_loses_nothing_and_repeats_nothing(cluster, repository, scripted):
     api, server = cluster.start(), cluster.server
     scripted.add(turns.write_plan(), "Planned.", "Revised.")
-    chat, plan = Chat(api, add_task(api, repository)), Reader(api, 1)
+    chat, plan = Chat(api, add_task(api, add_project(api, repository))), Reader(api, 1)
     chat.wait_for("idle")
     plan.comment("hourly", "Too often.")
 
@@ -62,15 +58,15 @@ def test_sigterm_ends_agents_commands_terminals_and_git(server, served_api, repo
     api = served_api
     skip_onboarding(server, repository)
     scripted.add(turns.use("Bash", command="setsid sleep 600 & sleep 600"))
-    working = Chat(api, add_task(api, repository), workflow="feature")
+    working = Chat(api, add_task(api, add_project(api, repository)), workflow="feature")
     working.wait_for("waiting")
     working.post("answer", {"allow": True})
     until(lambda: [one.name() for one in server.descendants()].count("sleep") == 2)
-    terminal = Chat(api, add_task(api, repository), workflow="terminal")
+    terminal = Chat(api, add_task(api, add_project(api, repository)), workflow="terminal")
     until(lambda: len(scripted.of_kind("main")) == 2)
 
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        fetching = add_task(api, repository)
+        fetching = add_task(api, add_project(api, repository))
         remote = f"https://127.0.0.1:{silent.getsockname()[1]}/billing.git"
         repos.git(repository, "remote", "add", "origin", remote)
         waiting = Chat(api, fetching)
@@ -94,9 +90,9 @@ def test_redis_is_restarted(cluster, repository, scripted):
     skip_onboarding(agents, repository)
     api = cluster.start()
     scripted.add(turns.write_plan(), "Planned.", "In the terminal.")
-    chat = Chat(api, add_task(api, repository))
+    chat = Chat(api, add_task(api, add_project(api, repository)))
     chat.wait_for("idle")
-    terminal = Chat(api, add_task(api, repository), workflow="terminal")
+    terminal = Chat(api, add_task(api, add_project(api, repository)), workflow="terminal")
     with Viewer(api, terminal.id) as viewer, listen(cluster.server, 1, api.headers) as events:
         viewer.wait_for("In the terminal.")
         cluster.redis.stop()
@@ -127,7 +123,7 @@ def test_redis_is_restarted(cluster, repository, scripted):
 def test_the_database_is_briefly_away(cluster, postgres, repository, scripted, hold):
     api = cluster.start()
     scripted.add({"text": "Begun", "hold": hold, **turns.use("Read", file_path="app.py")}, "Done.")
-    chat = Chat(api, add_task(api, repository))
+    chat = Chat(api, add_task(api, add_project(api, repository)))
     until(lambda: chat.texts("assistant"))
     postgres.stop()
     try:
@@ -170,7 +166,7 @@ def small_disk(server, _installation):
 def test_the_disk_fills_up(small_disk, server, served_api, repository, scripted, hold):
     api = served_api
     scripted.add(turns.write_plan(), {"text": "Begun", "hold": hold})
-    chat, plan = Chat(api, add_task(api, repository)), Reader(api, 1)
+    chat, plan = Chat(api, add_task(api, add_project(api, repository))), Reader(api, 1)
     until(lambda: chat.texts("assistant"))
     with suppress(OSError), (small_disk() / "filler").open("wb", buffering=0) as filler:
         while filler.write(b"x" * 4096):

@@ -1,7 +1,5 @@
 """The admin's status page. It reads rows alone, so it is quick while a node is down."""
 
-from typing import Any
-
 from django.contrib import admin, messages
 from django.db.models import Count, F, Q, QuerySet, Sum
 from django.http import HttpResponse
@@ -47,7 +45,8 @@ def measure(request: Request) -> HttpResponse:
     return redirect("admin:status")
 
 
-def _nodes(running: QuerySet[Turn]) -> list[dict[str, Any]]:
+def _nodes(running: QuerySet[Turn]) -> list[tuple[Node, int]]:
+    """Each with the number of agents that it runs."""
     by_node = running.order_by().values_list("session__task__workspace__node")
     agents = dict(by_node.annotate(Count("pk")))
     in_place = Q(workspaces__state=Workspace.State.READY)
@@ -56,4 +55,4 @@ def _nodes(running: QuerySet[Turn]) -> list[dict[str, Any]]:
         unmeasured=Count("workspaces", filter=in_place & Q(workspaces__measured_at=None)),
         disk_bytes=Sum("workspaces__disk_bytes", filter=in_place, default=0),
     )
-    return [{"node": node, "is_up": node.is_up, "agents": agents.get(node.pk, 0)} for node in nodes]
+    return [(node, agents.get(node.pk, 0)) for node in nodes]

@@ -157,8 +157,7 @@ def test_signing_in_happens_on_the_apps_own_page(client, admin):
 def test_the_status_page_shows_nodes_agents_and_the_queue(panel):
     page = panel.get("/admin/status/")
     nodes = {
-        one["node"].pk: (one["is_up"], one["agents"], one["node"].disk_bytes)
-        for one in page.context["nodes"]
+        node.pk: (node.is_up, agents, node.disk_bytes) for node, agents in page.context["nodes"]
     }
     assert nodes == {"n1": (False, 1, 2**20), Node.objects.exclude(pk="n1").get().pk: (True, 0, 0)}
     for text in ("Down", "Queued for", "To be updated", "Publishing", "3 in all", "1.0\xa0MB"):

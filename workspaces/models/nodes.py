@@ -35,5 +35,8 @@ class Node(models.Model):
 
     @property
     def is_reporting(self) -> bool:
-        """`is_up` stays set after a kill until another node notices, and there may be none."""
+        """Stricter than `is_up`, which stays set after a kill until a serving node notices.
+
+        Pages go by `is_up`, as they hear when it changes. Commands and new work go by this.
+        """
         return self.is_up and self.seen_at is not None and self.seen_at > timezone.now() - SILENCE

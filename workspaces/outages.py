@@ -7,6 +7,9 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
+from celery.beat import SchedulingError
+from celery.exceptions import OperationalError as BrokerError
+from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection
 
 T = TypeVar("T")
@@ -29,14 +32,19 @@ def explain(error: BaseException | None) -> str:
         return DISK
     if isinstance(error, OperationalError | InterfaceError):
         return _of_database(error)
-    # By name, so that a server with no Redis need not import its client.
-    package, name = type(error).__module__.partition(".")[0], type(error).__name__
-    lost = ("ConnectionError", "TimeoutError", "BusyLoadingError", "OperationalError")
-    if package in ("redis", "kombu") and name in lost:
+    if isinstance(error, _redis_errors()):
         return REDIS
-    if error and name == "SchedulingError":  # beat's
+    if isinstance(error, SchedulingError):
         return explain(error.__context__)
     return explain(error.__cause__) if error and error.__cause__ else ""
+
+
+def _redis_errors() -> tuple[type[Exception], ...]:
+    if not settings.REDIS_URL:
+        return ()
+    import redis  # A server with no Redis is spared the memory.
+
+    return BrokerError, redis.ConnectionError, redis.TimeoutError
 
 
 def _of_database(error: Exception) -> str:

@@ -10,6 +10,9 @@ from pathlib import Path
 import httpx
 import psycopg
 import pytest
+import redis
+from celery.beat import SchedulingError
+from celery.exceptions import OperationalError as BrokerError
 from websockets.exceptions import ConnectionClosed
 
 from tests.support import repos, services, turns
@@ -25,6 +28,15 @@ from workspaces import outages
 
 def times_heard(scripted, text):
     return str(scripted.of_kind("main")[-1].body["messages"]).count(text)
+
+
+def test_only_a_redis_that_is_out_of_reach_is_an_outage(settings):
+    settings.REDIS_URL = "redis://127.0.0.1:9"
+    unsent = SchedulingError()
+    unsent.__context__ = BrokerError()
+    away = [unsent, redis.TimeoutError(), redis.BusyLoadingError()]
+    assert {outages.explain(error) for error in away} == {outages.REDIS}
+    assert outages.explain(redis.ResponseError()) == outages.explain(ConnectionError()) == ""
 
 
 def test_a_kill_during_a_review_loses_nothing_and_repeats_nothing(cluster, repository, scripted):

@@ -11,6 +11,11 @@ from workspaces.git import repositories, snapshots, worktrees
 from workspaces.models import Project, Workspace
 
 
+def lock_name(workspace_id: int) -> str:
+    """Of the lock under which a worktree is made, written to, saved or removed."""
+    return f"workspace-{workspace_id}"
+
+
 def repository_of(project: Project) -> Path:
     """The project's repository on this node, cloned here if it is the first need."""
     if not project.git_dir.is_dir():

@@ -37,7 +37,7 @@ def register(*, url: str, hook_url: str) -> None:
         name=settings.NODE_NAME,
         url=url,
         hook_url=hook_url,
-        key_fingerprint=_fingerprint(),
+        key_fingerprint=key_fingerprint(),
         max_agents=settings.MAX_AGENTS,
         seen_at=timezone.now(),
     )
@@ -46,7 +46,7 @@ def register(*, url: str, hook_url: str) -> None:
 
 def require_same_key() -> None:
     others = Node.objects.exclude(id=settings.NODE_ID).exclude(key_fingerprint="")
-    if other := others.exclude(key_fingerprint=_fingerprint()).first():
+    if other := others.exclude(key_fingerprint=key_fingerprint()).first():
         raise ImproperlyConfigured(
             f"This node's secret key differs from that of node {other.name}. "
             "Give every node the same BANTO_SECRET_KEY."
@@ -111,6 +111,11 @@ def lock(name: str) -> BaseFileLock:
     return FileLock(settings.DATA_DIR / "locks" / name, is_singleton=True)
 
 
+def serving_lock() -> BaseFileLock:
+    """Held by whatever has the data folder to itself. Taking it never waits."""
+    return FileLock(settings.DATA_DIR / "serve.lock", blocking=False)
+
+
 def is_free(name: str) -> bool:
     try:
         with lock(name).acquire(blocking=False):
@@ -119,5 +124,6 @@ def is_free(name: str) -> bool:
         return False
 
 
-def _fingerprint() -> str:
+def key_fingerprint() -> str:
+    """Shows whether two secret keys are the same, and gives neither away."""
     return crypto.derive("fingerprint").hex()

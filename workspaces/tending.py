@@ -9,10 +9,20 @@ import logging
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from workspaces import access, activity, checkouts, events, nodes, outages, placement, plugins
+from workspaces import (
+    access,
+    activity,
+    checkouts,
+    events,
+    nodes,
+    outages,
+    placement,
+    plugins,
+    prepared,
+)
 from workspaces.errors import Conflict, Refused
 from workspaces.git import commits
 from workspaces.models import Node, Session, Task, Turn, User, Workspace
@@ -20,8 +30,9 @@ from workspaces.models import Node, Session, Task, Turn, User, Workspace
 logger = logging.getLogger(__name__)
 
 
-def workspace_of(task: Task) -> Workspace | None:
-    return Workspace.objects.filter(task=task).select_related("node").first()
+@prepared.first
+def workspace_of(task: Task) -> QuerySet[Workspace]:
+    return Workspace.objects.filter(task=task).select_related("node")
 
 
 def node_of(task: Task) -> Node:
@@ -93,7 +104,7 @@ def clean_up(task: Task, *, by: User) -> None:
 
 
 def tend(workspace_id: int) -> None:
-    with nodes.lock(f"workspace-{workspace_id}"):
+    with nodes.lock(checkouts.lock_name(workspace_id)):
         workspace = Workspace.objects.select_related("task__project").get(pk=workspace_id)
         if not workspace.is_busy:
             return
@@ -122,7 +133,7 @@ def tend(workspace_id: int) -> None:
 
 def bring_up_to_date(workspace: Workspace) -> None:
     """Make sure that the worktree is there and holds all that the rows say it should."""
-    with nodes.lock(f"workspace-{workspace.pk}"):
+    with nodes.lock(checkouts.lock_name(workspace.pk)):
         workspace.refresh_from_db(
             fields=[
                 "state",
@@ -143,7 +154,7 @@ def bring_up_to_date(workspace: Workspace) -> None:
 def resend_lost_jobs() -> None:
     for workspace in Workspace.objects.filter(node=settings.NODE_ID, requested__gt=F("tended")):
         # A job that only waited for the lock would hold a thread for as long as a slow fetch.
-        if nodes.is_free(f"workspace-{workspace.pk}"):
+        if nodes.is_free(checkouts.lock_name(workspace.pk)):
             nodes.enqueue("workspaces.jobs.tend", workspace.pk, node_id=workspace.node_id)
 
 

@@ -16,7 +16,7 @@ def catch_up_if_untouched(workspace: Workspace, *, own_files: list[str]) -> None
         folder, but=[*own_files, *workspace.private_files]
     ):
         return
-    with nodes.lock(f"workspace-{workspace.pk}"):
+    with nodes.lock(checkouts.lock_name(workspace.pk)):
         start = checkouts.fresh_start(workspace.task.project, "", timeout=30)
         if not changes.count_commits(folder, "HEAD", beyond=start.commit) and changes.fast_forward(
             folder, start.commit

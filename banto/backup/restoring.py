@@ -8,12 +8,12 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from banto import database
 from banto.backup import archive, repositories, rows, schema, settling, vacancy
 from banto.backup.manifest import Manifest
-from workspaces import crypto
+from workspaces import nodes
 from workspaces.errors import Refused
 from workspaces.models import Node
 
@@ -47,7 +47,7 @@ def restore(
 @contextmanager
 def _nobody_serving() -> Iterator[None]:
     try:
-        held = FileLock(settings.DATA_DIR / "serve.lock").acquire(blocking=False)
+        held = nodes.serving_lock().acquire()
     except Timeout:
         raise Refused(
             f"banto is serving {settings.DATA_DIR}. Stop it, or set BANTO_DATA_DIR to a new folder."
@@ -123,7 +123,7 @@ def _take_identity(manifest: Manifest) -> list[str]:
     settings.NODE_ID = manifest.node_id
     if manifest.secret_key and not os.environ.get("BANTO_SECRET_KEY"):
         settings.SECRET_KEY = manifest.secret_key
-    if crypto.derive("fingerprint").hex() == manifest.key_fingerprint:
+    if nodes.key_fingerprint() == manifest.key_fingerprint:
         return []
     remedy = "Unset BANTO_SECRET_KEY" if manifest.secret_key else "Set BANTO_SECRET_KEY as it was"
     return [f"The secret key is not the backup's, so stored tokens cannot be read. {remedy}."]

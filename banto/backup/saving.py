@@ -11,7 +11,7 @@ from django.utils import timezone
 from banto import database
 from banto.backup import archive, rows, schema, unsaved
 from banto.backup.manifest import Manifest
-from workspaces import crypto
+from workspaces import nodes
 from workspaces.errors import Refused
 from workspaces.models import Project, Workspace
 
@@ -53,7 +53,7 @@ def _describe() -> Manifest:
         made_at=timezone.now(),
         node_id=settings.NODE_ID,
         node_name=settings.NODE_NAME,
-        key_fingerprint=crypto.derive("fingerprint").hex(),
+        key_fingerprint=nodes.key_fingerprint(),
         secret_key="" if os.environ.get("BANTO_SECRET_KEY") else settings.SECRET_KEY,
         migrations=migrations,
         tables={},

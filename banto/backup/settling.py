@@ -76,7 +76,7 @@ def check_out(manifest: Manifest) -> list[str]:
         if workspace.task.is_closed:
             continue
         try:
-            with nodes.lock(f"workspace-{workspace.pk}"):
+            with nodes.lock(checkouts.lock_name(workspace.pk)):
                 checkouts.ensure(workspace)
             said = workspace.warning
         except Refused as refused:

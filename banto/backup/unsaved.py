@@ -8,7 +8,7 @@ from django.conf import settings
 
 from banto.backup.archive import Writer
 from banto.backup.manifest import Repository, Worktree
-from workspaces import ignored_files, nodes
+from workspaces import checkouts, ignored_files, nodes
 from workspaces.errors import Refused
 from workspaces.git import bundles, snapshots, worktrees
 from workspaces.git.wrapper import GitError, commit_of, maybe
@@ -40,7 +40,7 @@ def save(
 
 def _save_workspace(project: Project, pk: int, scratch: Path, writer: Writer) -> Worktree:
     """Under its lock, so that it is not half made or half put away."""
-    with nodes.lock(f"workspace-{pk}"):
+    with nodes.lock(checkouts.lock_name(pk)):
         workspace = Workspace.objects.only("state", *FIELDS).get(pk=pk)
         if workspace.is_ready:
             _save_worktree(project, workspace, scratch, writer)

@@ -9,10 +9,11 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError
 from django.db import DatabaseError, connection
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from banto.database import migrate
 from tickets.trackers import choice
+from workspaces import nodes
 from workspaces.errors import Refused
 from workspaces.git.wrapper import git as run_git
 from workspaces.models import Project
@@ -59,7 +60,7 @@ def tracker(project: Project) -> str:
 
 def is_serving() -> bool:
     try:
-        with FileLock(settings.DATA_DIR / "serve.lock", blocking=False):
+        with nodes.serving_lock():
             return False
     except Timeout:
         return True

@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from banto.database import migrate
 from workspaces import accounts, nodes
@@ -34,7 +34,7 @@ class Command(BaseCommand):
         from banto.server.process import serve
 
         try:
-            with FileLock(settings.DATA_DIR / "serve.lock", blocking=False):
+            with nodes.serving_lock():
                 self.prepare()
                 serve(address, port, announce=self.announce)
         except Timeout as error:

@@ -1,7 +1,10 @@
 """The text of an issue. It must make sense to someone who has not read the plan."""
 
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
 from planning.text.labels import split_heading
-from tickets.preview import Row
+from tickets.preview import Preview, Row
 from tickets.text import excerpts, issue_text
 from tickets.text.listed import link_text
 from tickets.trackers.github import pulls
@@ -14,6 +17,10 @@ HEADINGS = {
     "notes": "Notes from those who approved the plan",
     "context": "Context",
 }
+LOOPBACK = (
+    "Each issue would link to the plan only at this machine's own address, which others cannot "
+    "open. Set BANTO_URL, or push the plan."
+)
 
 
 def title_of(row: Row) -> str:
@@ -48,9 +55,28 @@ def warnings(row: Row) -> list[str]:
     size = issue_text.size(row.texts["work"])
     if size > longest / 2 and size > _room(row, _rest(row)):
         said.append(f"This is cut short, since an issue takes at most {longest:,} characters.")
-    if row.mentions:
-        said.append(f"It mentions {', '.join(row.mentions[:5])}. Nobody will be notified by that.")
+    if mentions := _mentions(row):
+        said.append(f"It mentions {', '.join(mentions[:5])}. Nobody will be notified by that.")
     return said
+
+
+def link_warning(preview: Preview) -> str:
+    """Empty if others will be able to follow an issue's link to the plan."""
+    is_pushed = preview.project.code_repository and preview.commit and preview.commit.is_pushed
+    return LOOPBACK if preview.tracker.keeps_issues and not is_pushed and _is_on_loopback() else ""
+
+
+def _is_on_loopback() -> bool:
+    host = urlsplit(nodes.public_url("/")).hostname or "localhost"
+    try:
+        return ip_address(host).is_loopback or ip_address(host).is_unspecified
+    except ValueError:
+        return host.rpartition(".")[2] == "localhost"
+
+
+def _mentions(row: Row) -> list[str]:
+    texts = [row.ticket.title, *row.texts.values()]
+    return list(dict.fromkeys(name for text in texts for name in issue_text.quiet(text)[1]))
 
 
 def _room(row: Row, rest: str) -> int:

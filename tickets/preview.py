@@ -5,9 +5,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from ipaddress import ip_address
-from typing import Any, Literal
-from urllib.parse import urlsplit
+from typing import Literal
 
 from planning.models import Plan, PlanCommit, Revision
 from planning.review import signoff
@@ -15,32 +13,11 @@ from planning.text.document import Section
 from planning.text.labels import split_heading
 from tickets import anchoring
 from tickets.models import Publication, Ticket
-from tickets.text import excerpts, issue_text
+from tickets.text import excerpts
+from tickets.text.substance import NAMES, WRITTEN, Substance, differences
 from tickets.trackers import choice
-from workspaces import nodes
 
 Action = Literal["create", "update", "unchanged", "dropped"]
-Substance = dict[str, Any]
-# The parts of a substance, as the preview names them.
-NAMES = {
-    "title": "title",
-    "work": "description",
-    "criteria": "criteria",
-    "context": "context",
-    "decisions": "decisions",
-    "notes": "approval notes",
-    "labels": "labels",
-    "assignees": "assignees",
-    "milestone": "milestone",
-    "blockers": "blockers",
-    "members": "tickets",
-}
-TEXTS = ("work", "criteria", "context", "decisions", "notes")
-IN_BODY = {*TEXTS, "blockers", "members"}
-LOOPBACK = (
-    "Each issue would link to the plan only at this machine's own address, which others cannot "
-    "open. Set BANTO_URL, or push the plan."
-)
 
 
 class Preview:
@@ -91,16 +68,6 @@ class Preview:
         if not (self.project.code_repository and self.commit):
             return False
         return not (self.commit.is_pushed and self.plan.task.pull_requests.exists())
-
-    @property
-    def links_only_to_loopback(self) -> bool:
-        host = urlsplit(nodes.public_url("/")).hostname or "localhost"
-        try:
-            is_loopback = ip_address(host).is_loopback or ip_address(host).is_unspecified
-        except ValueError:
-            is_loopback = host.rpartition(".")[2] == "localhost"
-        is_linked = self.project.code_repository and self.commit and self.commit.is_pushed
-        return self.tracker.keeps_issues and is_loopback and not is_linked
 
 
 @dataclass(eq=False)
@@ -191,8 +158,7 @@ class Row:
     @property
     def changes(self) -> list[str]:
         """The keys of the substance that differ from what was published."""
-        sent = self.ticket.sent if self.exists else self.wanted
-        return [key for key, value in self.wanted.items() if sent.get(key) != value]
+        return differences(self.ticket.sent, self.wanted) if self.exists else []
 
     @property
     def lacks_only_numbers(self) -> bool:
@@ -235,7 +201,7 @@ class Row:
     @property
     def has_conflict(self) -> bool:
         issue = self.ticket.known_issue
-        would_overwrite = not self.is_dropped and {"title", *IN_BODY} & set(self.changes)
+        would_overwrite = not self.is_dropped and WRITTEN & set(self.changes)
         return bool(issue and would_overwrite and issue.is_edited)
 
     @property
@@ -256,8 +222,3 @@ class Row:
     @property
     def has_text_links(self) -> bool:
         return False in self.ticket.links.values()
-
-    @cached_property
-    def mentions(self) -> list[str]:
-        texts = [self.ticket.title, *self.texts.values()]
-        return list(dict.fromkeys(name for text in texts for name in issue_text.quiet(text)[1]))

@@ -6,11 +6,11 @@ from ninja import Query, Status
 from planning.api.plans import Which
 from planning.models import Plan
 from planning.text import outline
-from tickets import amendments, anchoring, editing, exports, proposals
+from tickets import amendments, anchoring, bodies, editing, exports, proposals
 from tickets.api import schemas
 from tickets.api.schemas import PreviewOut, TicketOut
 from tickets.models import Amendment, Ticket
-from tickets.preview import LOOPBACK, Preview
+from tickets.preview import Preview
 from tickets.publishing import confirming
 from workspaces import access
 from workspaces.api.base import Page, Paging, new_router
@@ -24,7 +24,7 @@ EXPORTED = {"responses": {200: {"content": {"text/markdown": TEXT, "text/csv": T
 def show_preview(plan: Plan, paging: Paging | None = None) -> dict[str, Any]:
     preview, last, pull = Preview(plan), plan.publications.last(), plan.task.pull_requests.last()
     running = last if last and last.finished_at is None else None
-    warnings = [LOOPBACK if preview.links_only_to_loopback else "", last.warning if last else ""]
+    warnings = [bodies.link_warning(preview), last.warning if last else ""]
     return (paging or Paging.model_construct()).of(preview.rows, schemas.show) | {
         "version": preview.version,
         "revision": preview.revision.number,

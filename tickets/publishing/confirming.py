@@ -7,7 +7,8 @@ from django.db import transaction
 from planning.models import Plan
 from tickets import cards, editing
 from tickets.models import Publication, Ticket
-from tickets.preview import IN_BODY, Preview, Row
+from tickets.preview import Preview, Row
+from tickets.text.substance import WRITTEN
 from workspaces import access, nodes
 from workspaces.errors import Conflict
 from workspaces.models import User
@@ -78,7 +79,7 @@ def resolve(ticket: Ticket, *, by: User, overwrite: bool) -> None:
             issue.update(own_texts=[[issue.title, issue.body]])
         else:
             cards.place(row, by=by)
-            texts = {key: value for key, value in row.wanted.items() if key in {"title", *IN_BODY}}
+            texts = {key: value for key, value in row.wanted.items() if key in WRITTEN}
             row.ticket.update(sent=row.ticket.sent | texts)
         row.ticket.update(state=State.PUBLISHED, problem="", outcome="")
 

@@ -4,10 +4,11 @@ from django.db import transaction
 
 from tickets import bodies, cards, sync
 from tickets.models import Issue, Ticket
-from tickets.preview import IN_BODY, Row, Substance
+from tickets.preview import Row
 from tickets.publishing.creating import dropped_fields
 from tickets.publishing.run import Run
 from tickets.text import issue_text
+from tickets.text.substance import WRITTEN, Substance, differences
 from tickets.trackers.base import Deleted, Fields, Rejected, RemoteIssue
 
 State = Ticket.State
@@ -57,9 +58,9 @@ def _write(row: Row, issue: Issue, substance: Substance, run: Run) -> str:
     tracker, sent = run.tracker(issue), row.ticket.sent
     now = tracker.get(issue.ref.number)
     sync.take(issue, now, is_fresh=True)
-    changed = {key for key, value in substance.items() if sent.get(key) != value}
+    changed = set(differences(sent, substance))
     fields = Fields()
-    if changed & {"title", *IN_BODY}:
+    if changed & WRITTEN:
         if issue.is_edited:
             raise Rejected(CONFLICT)
         fields["title"] = bodies.title_of(row)

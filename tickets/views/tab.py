@@ -12,7 +12,7 @@ from planning.models import Plan
 from planning.text import diffs, outline
 from tickets import bodies, exports
 from tickets.models import Amendment, Ticket
-from tickets.preview import LOOPBACK, Action, Preview, Row
+from tickets.preview import Action, Preview, Row
 from tickets.text import graph
 from workspaces import access, markdown
 from workspaces.views.frame import render_in_frame
@@ -134,7 +134,7 @@ def _context(request: Request, plan: Plan) -> dict[str, Any]:
         "other_plans": plans.plans_of(plan.task).exclude(pk=plan.pk).exclude(tickets=None),
         "due": sum(not row.ticket.is_parent for row in due),
         "is_parent_due": preview.parent in due,
-        "loopback": LOOPBACK if due and preview.links_only_to_loopback else "",
+        "loopback": bodies.link_warning(preview) if due else "",
         "has_text_links": any(row.has_text_links for row in rows),
         "publication": publication,
         "is_publishing": is_publishing,

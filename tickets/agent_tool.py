@@ -5,7 +5,7 @@ from typing import Any
 
 from planning import plan_files
 from planning.models import Plan
-from tickets import proposals
+from tickets import agent_proposals
 from tickets.preview import Preview
 from workspaces.agent.tools import AgentTool
 from workspaces.errors import Refused
@@ -42,7 +42,7 @@ def _list(turn: Turn, arguments: dict[str, Any]) -> str:
 
 
 def _propose(turn: Turn, arguments: dict[str, Any]) -> str:
-    proposals.from_agent(_plan(turn), arguments["tickets"])
+    agent_proposals.fill_preview(_plan(turn), arguments["tickets"])
     return (
         "No issue has been created. A person must finalize the plan, check the tickets and publish "
         f"them. The Tickets tab now shows:\n\n{_list(turn, {})}"

@@ -1,8 +1,7 @@
-"""Filling the preview from the plan's outline or the agent's list, and keeping it up to date."""
+"""Filling the preview from the plan's outline, and keeping it up to date."""
 
 from collections.abc import Sequence
 from itertools import product
-from typing import Any
 
 from planning.models import Plan, Revision
 from planning.text import dependencies, outline
@@ -53,31 +52,6 @@ def follow_final(plan: Plan) -> None:
         editing.announce(plan)
 
 
-def from_agent(plan: Plan, proposals: Sequence[dict[str, Any]]) -> None:
-    """Make the preview these tickets. What is published, and each field a person set, is kept."""
-    with editing.changing(plan, by=None):
-        editing.require_room(len(proposals))
-        parent, head = editing.parent_of(plan), plan.head
-        if anchoring.basis(plan) != plan.final:
-            parent.update(revision=head)
-        earlier = {one: anchoring.parts_in(head, one) for one in anchoring.load(plan)[1:]}
-        parts = [
-            [editing.part_named(head, one["section"])] if one.get("section") else []
-            for one in proposals
-        ]
-        tickets = _match(proposals, parts, earlier)
-        proposed = [
-            _take(ticket or Ticket(plan=plan, revision=head), proposal, found, head)
-            for ticket, proposal, found in zip(tickets, proposals, parts, strict=True)
-        ]
-        others = [one for one in earlier if one not in proposed]
-        kept = [one for one in others if one.edited or not one.is_only_proposed]
-        plan.tickets.filter(pk__in=[one.pk for one in others if one not in kept]).delete()
-        editing.put_in_order(proposed + kept)
-        _name_blockers(proposed, proposals, kept)
-        _state_blockers(plan, head)
-
-
 def _bring_up_to(
     plan: Plan, revision: Revision, wanted: Sequence[Section], *, is_asked: bool = True
 ) -> None:
@@ -106,7 +80,7 @@ def _bring_up_to(
         ticket = Ticket(
             plan=plan, revision=revision, lines=[part.start], title=_title(part), is_outlined=True
         )
-        _leave_out_if_listed(ticket, revision)
+        leave_out_if_listed(ticket, revision)
         ticket.save()
         before = [
             at for at, one in enumerate(order) if placed[one] and placed[one][0].start < part.start
@@ -118,7 +92,7 @@ def _bring_up_to(
     editing.put_in_order(order)
     title = parent.title if "title" in parent.edited else plan.title[: editing.LONGEST_TITLE]
     parent.update(revision=revision, title=title)
-    _state_blockers(plan, revision)
+    state_blockers(plan, revision)
 
 
 def _uncovered(unit: Section, taken: list[Section], revision: Revision) -> list[Section]:
@@ -153,7 +127,7 @@ def _title(part: Section) -> str:
     return split_heading(part.title)[1][: editing.LONGEST_TITLE].strip() or "Untitled"
 
 
-def _leave_out_if_listed(ticket: Ticket, revision: Revision) -> None:
+def leave_out_if_listed(ticket: Ticket, revision: Revision) -> None:
     """A plan file that is continued in a new task has issues already. They stay the old task's."""
     plan = ticket.plan
     same_file = Ticket.objects.filter(plan__task__project=plan.task.project, plan__path=plan.path)
@@ -170,64 +144,7 @@ def _leave_out_if_listed(ticket: Ticket, revision: Revision) -> None:
             )
 
 
-def _match(
-    proposals: Sequence[dict[str, Any]],
-    parts: list[list[Section]],
-    earlier: dict[Ticket, list[Section]],
-) -> list[Ticket | None]:
-    """By title and section, then by section, then by title where a section does not say no."""
-    found: list[Ticket | None] = [None] * len(proposals)
-    free = dict(earlier)
-    for needs_title, needs_part in ((True, True), (False, True), (True, False)):
-        for index, proposal in enumerate(proposals):
-            for ticket, own in free.items() if found[index] is None else ():
-                has_title = ticket.title.casefold() == proposal["title"].strip().casefold()
-                has_part = bool(set(own) & set(parts[index]))
-                fits = has_part if needs_part else not (own and parts[index])
-                if fits and (has_title or not needs_title):
-                    found[index] = ticket
-                    del free[ticket]
-                    break
-    return found
-
-
-def _take(ticket: Ticket, proposal: dict[str, Any], parts: list[Section], head: Revision) -> Ticket:
-    names = ("title", "description", "labels", "assignees", "milestone")
-    editing.assign(
-        ticket, **{n: proposal[n] for n in names if n in proposal and n not in ticket.edited}
-    )
-    if ticket.is_only_proposed and "lines" not in ticket.edited:
-        ticket.revision, ticket.lines = head, [part.start for part in parts]
-    if ticket.pk is None:
-        _leave_out_if_listed(ticket, head)
-    if "blocked_by" in proposal or ticket.pk is None:
-        ticket.is_outlined = "blocked_by" not in proposal
-    ticket.save()
-    return ticket
-
-
-def _name_blockers(
-    tickets: list[Ticket], proposals: Sequence[dict[str, Any]], kept: list[Ticket]
-) -> None:
-    by_title = {one.title.casefold(): one for one in kept}
-    by_title |= {one["title"].casefold(): t for one, t in zip(proposals, tickets, strict=True)}
-    named = {
-        ticket: proposal["blocked_by"]
-        for ticket, proposal in zip(tickets, proposals, strict=True)
-        if "blocked_by" in proposal and "blockers" not in ticket.edited
-    }
-    for ticket in tickets:
-        if ticket in named or (
-            ticket.is_outlined and ticket.is_only_proposed and "blockers" not in ticket.edited
-        ):
-            ticket.blockers.clear()
-    for ticket, titles in named.items():
-        if unknown := [title for title in titles if title.casefold() not in by_title]:
-            raise Refused(f"No ticket has the title “{unknown[0][:200]}”, so it can block nothing.")
-        editing.set_blockers(ticket, [by_title[title.casefold()] for title in titles])
-
-
-def _state_blockers(plan: Plan, revision: Revision) -> None:
+def state_blockers(plan: Plan, revision: Revision) -> None:
     """As the plan words them. A loop is left open, and the plan's own checks point to it."""
     parts = {one: anchoring.parts_in(revision, one) for one in anchoring.load(plan)[1:]}
     may_follow = revision == anchoring.basis(plan)

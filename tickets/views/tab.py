@@ -68,12 +68,10 @@ def pick(request: Request, pk: int) -> HttpResponse:
     plan = plans.get_plan_by_id(request.user, pk)
     access.require_developer(request.user, plan.task.project)
     preview = Preview(plan)
-    content = preview.revision.content
     context = {
         "plan": plan,
         "revision": preview.revision,
-        "sections": outline.parts(content).values(),
-        "has_units": bool(outline.outline(content)),
+        "sections": outline.parts(preview.revision.content).values(),
         "taken": {part for row in preview.rows for part in row.parts},
     }
     return render(request, "tickets/_pick.html", context)

@@ -111,10 +111,10 @@ class Client:
         fields: object = None,
         headers: dict[str, str] | None = None,
     ) -> httpx.Response:
+        """Follows a renamed repository, but never takes the token to another origin."""
         import httpx
 
         never_sent = httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError
-        """Follows a renamed repository, but never takes the token to another origin."""
         for _ in range(MOST_REDIRECTS):
             if (url.scheme, url.netloc) != (self.base.scheme, self.base.netloc):
                 raise TrackerError(

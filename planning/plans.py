@@ -9,9 +9,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from planning import plan_files, revisions
-from planning.models import Plan, Revision
+from planning.models import Plan, Reading, Revision
 from planning.text import document, encoding
-from workspaces import access, drawing, limits, tasks, tending
+from workspaces import access, drawing, limits, prepared, tasks, tending
 from workspaces.errors import Conflict, NotFound, Refused
 from workspaces.models import Session, Task, User
 
@@ -34,16 +34,27 @@ def plans_of(task: Task) -> QuerySet[Plan]:
 
 
 @drawing.shared
-def current(task: Task) -> Plan | None:
-    return plans_of(task).filter(is_current=True).first()
+@prepared.first
+def current(task: Task) -> QuerySet[Plan]:
+    return plans_of(task).filter(is_current=True).select_related("latest")
+
+
+@prepared.first
+def of_session(task: Task, session: Session) -> QuerySet[Plan]:
+    return plans_of(task).filter(sessions=session).select_related("latest")
 
 
 @drawing.shared
 def in_view(task: Task) -> Plan | None:
     """The last session's own plan, or else the current one."""
     session = tasks.last_session(task)
-    own = plans_of(task).filter(sessions=session).first() if session else None
+    own = of_session(task, session) if session else None
     return own or current(task)
+
+
+@prepared.exists
+def has_read(plan: Plan, user: User, number: int) -> QuerySet[Reading]:
+    return plan.readings.filter(user=user, number__gte=number)
 
 
 def get_plan(task: Task, plan_id: int | None = None) -> Plan:
@@ -79,11 +90,7 @@ def make_current(plan: Plan) -> None:
 @contextmanager
 def editing(plan: Plan, *, by: User) -> Iterator[None]:
     """A transaction in which `plan` is as new as its file, which is then brought up to date."""
-    access.require_developer(by, plan.task.project)
-    for session in plan.sessions.exclude(status=Session.Status.ARCHIVED):
-        access.require_may_steer(by, session)
-    if plan.is_from_elsewhere and by.pk != plan.owner_id:
-        access.require_trusted(by, plan.task.project)
+    _require_may_edit(by, plan)
     # Disk locks are never taken inside a transaction, which their holder may be waiting for.
     if not connection.in_atomic_block:
         plan_files.catch_up(plan)
@@ -92,6 +99,15 @@ def editing(plan: Plan, *, by: User) -> Iterator[None]:
         yield
         transaction.on_commit(lambda: tending.hurry(plan.task))
     plan.refresh_from_db()
+
+
+def _require_may_edit(user: User, plan: Plan) -> None:
+    """An edit reaches the agent. Unlike in `feedback.is_heard`, ended sessions do not count."""
+    access.require_developer(user, plan.task.project)
+    for session in plan.sessions.exclude(status=Session.Status.ARCHIVED):
+        access.require_may_steer(user, session)
+    if plan.is_from_elsewhere and user.pk != plan.owner_id:
+        access.require_trusted(user, plan.task.project)
 
 
 def edit(plan: Plan, *, by: User, content: str, base_revision: int | None = None) -> None:

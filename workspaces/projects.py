@@ -167,10 +167,7 @@ def _clean_tracker(key: str) -> str:
 
 
 def _github_name(url: str) -> str:
-    try:
-        return remotes.github_name(url, host=remotes.github_host(settings.GITHUB_API_URL))
-    except ValueError:
-        return ""
+    return remotes.github_name(url, host=remotes.github_host(settings.GITHUB_API_URL))
 
 
 def _free_key(name: str) -> str:

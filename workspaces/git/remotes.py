@@ -37,13 +37,7 @@ def check_url(url: str) -> None:
 
 def name_of(url: str) -> str:
     """The same for every way of writing one remote, and without any credentials in it."""
-    try:
-        if match := SCP_LIKE.fullmatch(url):
-            host, path = match["host"], match["path"]
-        else:
-            host, path = urlsplit(url).hostname or "", urlsplit(url).path
-    except ValueError:
-        return ""
+    host, path = _host_and_path(url)
     path = path.rstrip("/").removesuffix(".git").rstrip("/")
     return f"{host}/{path.lstrip('/')}".lower() if host else path
 
@@ -55,11 +49,18 @@ def github_host(api_url: str) -> str:
 
 def github_name(url: str, *, host: str) -> str:
     """`owner/name` if the remote is on GitHub, else an empty string."""
-    if match := SCP_LIKE.fullmatch(url):
-        found_host, path = match["host"], match["path"]
-    else:
-        parts = urlsplit(url)
-        found_host, path = parts.hostname or "", parts.path
+    found_host, path = _host_and_path(url)
     name = path.strip("/").removesuffix(".git")
     hosts = {"github.com", "www.github.com", "ssh.github.com", host.partition(":")[0]}
     return name if found_host.lower() in hosts and GITHUB_NAME.fullmatch(name) else ""
+
+
+def _host_and_path(url: str) -> tuple[str, str]:
+    """Both are empty if it cannot be read."""
+    if match := SCP_LIKE.fullmatch(url):
+        return match["host"], match["path"]
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return "", ""
+    return parts.hostname or "", parts.path

@@ -23,6 +23,10 @@ class Viewer:
     unacknowledged: int = 0
     heard_at: float = field(default_factory=time.monotonic)
 
+    @property
+    def is_stalled(self) -> bool:
+        return time.monotonic() - self.heard_at >= STALLED_AFTER
+
 
 class Output:
     def __init__(self, earlier: bytes = b"") -> None:
@@ -51,9 +55,7 @@ class Output:
 
     @property
     def is_far_ahead(self) -> bool:
-        alive = [
-            one for one in self.viewers.values() if time.monotonic() - one.heard_at < STALLED_AFTER
-        ]
+        alive = [one for one in self.viewers.values() if not one.is_stalled]
         return bool(alive) and self.end - max(one.position for one in alive) > KEPT // 2
 
     def due(self) -> Iterator[tuple[str, dict[str, Any]]]:

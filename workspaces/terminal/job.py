@@ -106,10 +106,10 @@ class Host:
         session.refresh_from_db(
             fields=["status", "active_at", "conversation_id", "permission_mode"]
         )
-        quiet_for = time.monotonic() - relay.output_at
+        quiet_for = min(time.monotonic() - relay.output_at, _since(session.active_at))
         if session.status == Status.WAITING and relay.chose_at > session.active_at:
             state.set_status(turn, Status.RUNNING, only_from=Status.WAITING)
-        elif session.status == Status.RUNNING and quiet_for > SILENCE < _since(session.active_at):
+        elif session.status == Status.RUNNING and quiet_for > SILENCE:
             state.set_status(turn, Status.IDLE, only_from=Status.RUNNING)
         elif session.status == Status.IDLE:
             self._deliver()

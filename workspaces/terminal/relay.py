@@ -106,8 +106,7 @@ class Relay:
 
     async def _let_viewers_finish(self) -> None:
         def is_behind(viewer: flow.Viewer) -> bool:
-            is_alive = time.monotonic() - viewer.heard_at < flow.STALLED_AFTER
-            return is_alive and viewer.position < self.output.end
+            return not viewer.is_stalled and viewer.position < self.output.end
 
         while any(map(is_behind, self.output.viewers.values())):
             await asyncio.sleep(0.02)

@@ -25,16 +25,11 @@ def show(request: Request) -> HttpResponse:
         return redirect("project-new")
     tasks, zone = access.open_tasks_for(user), _zone(request)
     needs = board.needs_of(user, tasks)
-    hour = timezone.localtime(timezone=zone).hour
     context = {
         "projects": projects,
         "own_projects": access.developed_by(user),
         "has_tasks": access.tasks_for(user).exists(),
-        "time_of_day": "morning"
-        if 4 <= hour < 12
-        else "afternoon"
-        if 12 <= hour < 18
-        else "evening",
+        "time_of_day": _time_of_day(zone),
         "needs": needs,
         "paused_for_me": sum(isinstance(need.subject, Question) for need in needs),
         "agents": _agents(tasks),
@@ -69,6 +64,13 @@ def _published(tasks: QuerySet[Task]) -> QuerySet[Task]:
         finished=Count("children", filter=kept & Q(children__status=Task.Status.DONE)),
     )
     return counted.filter(total__gt=0).order_by("-id")
+
+
+def _time_of_day(zone: tzinfo) -> str:
+    hour = timezone.localtime(timezone=zone).hour
+    if 4 <= hour < 12:
+        return "morning"
+    return "afternoon" if 12 <= hour < 18 else "evening"
 
 
 def _zone(request: Request) -> tzinfo:

@@ -9,20 +9,10 @@ import logging
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.utils import timezone
 
-from workspaces import (
-    access,
-    activity,
-    checkouts,
-    events,
-    nodes,
-    outages,
-    placement,
-    plugins,
-    prepared,
-)
+from workspaces import access, activity, checkouts, events, nodes, outages, placement, plugins
 from workspaces.errors import Conflict, Refused
 from workspaces.git import commits
 from workspaces.models import Node, Session, Task, Turn, User, Workspace
@@ -30,9 +20,8 @@ from workspaces.models import Node, Session, Task, Turn, User, Workspace
 logger = logging.getLogger(__name__)
 
 
-@prepared.first
-def workspace_of(task: Task) -> QuerySet[Workspace]:
-    return Workspace.objects.filter(task=task).select_related("node")
+def workspace_of(task: Task) -> Workspace | None:
+    return Workspace.objects.filter(task=task).select_related("node").first()
 
 
 def node_of(task: Task) -> Node:

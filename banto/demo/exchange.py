@@ -51,7 +51,7 @@ class Exchange:
 
     @cached_property
     def first_line(self) -> str:
-        """Of what the person wrote. In a terminal `said` only points to that, and a hook adds it."""
+        """Of what the person wrote. In a terminal `said` only points to what a hook adds."""
         source = self.everything if self.said.startswith("[banto]") else self.said
         signed: list[str] = re.findall(r" writes:\n\n(.+)", source)
         return signed[-1] if signed else self.said.partition("\n")[0]

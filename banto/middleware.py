@@ -12,6 +12,7 @@ from whitenoise.middleware import WhiteNoiseMiddleware
 
 from banto import bundles
 from banto.views import error_page
+from workspaces import recent_events
 from workspaces.errors import Deleted, Refused
 from workspaces.views.http import POLICY
 
@@ -36,6 +37,16 @@ def fragments_are_not_pages(get_response: Handler) -> Handler:
             response["Cache-Control"] = "no-store"
         patch_vary_headers(response, ["HX-Request"])
         return response
+
+    return middleware
+
+
+def note_the_last_event(get_response: Handler) -> Handler:
+    """A page passes this to its socket, and is told what happened in between."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        vars(request)["last_event"] = recent_events.position()
+        return get_response(request)
 
     return middleware
 

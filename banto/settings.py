@@ -60,6 +60,7 @@ MIDDLEWARE = [
     "banto.middleware.content_security_policy",
     "banto.middleware.StaticFiles",
     "banto.middleware.fragments_are_not_pages",
+    "banto.middleware.note_the_last_event",
     "banto.incoming.StorableText",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -172,4 +173,3 @@ else:
 
 LOGGING_CONFIG = "banto.logs.configure"
 LOGGING = {"level": environment.log_level(default="INFO")}
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False

@@ -16,7 +16,7 @@ CODE_SPAN = re.compile(r"`[^`]{1,200}`")
 MARKER = re.compile(r"^\s*(?:[-*+]|\d+[.)])(?: \[[ xX]\])?(?= )")
 
 
-@lru_cache(maxsize=16)
+@markdown.remembered
 def rendered(content: str) -> SafeString:
     *parts, last = markdown.render_in_parts(content, lines=CHUNK)
     if len(parts) < FEWEST_CHUNKS:
@@ -24,7 +24,7 @@ def rendered(content: str) -> SafeString:
     return mark_safe("".join(f'<div class="prose chunk">{part}</div>' for part in parts) + last)
 
 
-@lru_cache(maxsize=16)
+@markdown.remembered
 def source(content: str) -> SafeString:
     """Numbered lines. Built here because a template takes a second over a long plan."""
     headings = {section.start for section in document.sections(content)}

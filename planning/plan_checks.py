@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
+from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from planning.models import Plan
 from planning.text import checks
 from planning.text.checks import Finding
-from workspaces import nodes, tending
+from workspaces import nodes, prepared, tending
 from workspaces.models import Task
 
 MOST_WARNINGS = 200
@@ -45,16 +47,22 @@ def _about_files(plan: Plan) -> Iterator[Finding]:
         text = f"{path} has changed on {base} since this plan began."
         yield Finding(lines[path], "changed-file", text)
 
-    others = Plan.objects.filter(task__project=plan.task.project, is_current=True)
-    others = others.filter(task__deleted_at=None).exclude(task__status=Task.Status.DONE)
-    family = [plan.task_id, plan.task.parent_id or 0]
     rivals: dict[str, list[str]] = {}
-    for number, paths in (
-        others.exclude(task__in=family).exclude(task__parent=plan.task)
-    ).values_list("task__number", "named_files"):
+    task = plan.task
+    for number, paths in _open_elsewhere(task.project_id, task.pk, task.parent_id or 0):
         for path in lines.keys() & paths:
             rivals.setdefault(path, []).append(f"{plan.task.project.key}-{number}")
     for path, keys in rivals.items():
         yield Finding(
             lines[path], "overlap", f"{path} is also in the plan of {', '.join(keys[:5])}."
         )
+
+
+@prepared.rows
+def _open_elsewhere(
+    project_id: int, task_id: int, parent_id: int
+) -> QuerySet[Plan, tuple[int, Any]]:
+    """The keys and files of the plans of open tasks, outside this one's family."""
+    others = Plan.objects.filter(task__project=project_id, is_current=True, task__deleted_at=None)
+    others = others.exclude(task__status=Task.Status.DONE).exclude(task__in=[task_id, parent_id])
+    return others.exclude(task__parent=task_id).values_list("task__number", "named_files")

@@ -11,7 +11,7 @@ from django.utils import timezone
 from planning import revisions, twins
 from planning.models import GuardDecision, Plan, PlanCommit, Revision
 from planning.text import document, encoding
-from workspaces import files, limits, nodes
+from workspaces import files, limits, nodes, prepared
 from workspaces.errors import Refused
 from workspaces.git import commits
 from workspaces.models import Workspace
@@ -19,14 +19,23 @@ from workspaces.models import Workspace
 MISSING = "The plan's file has been deleted or emptied. Its last revision is safe here."
 
 
-def on_this_node() -> QuerySet[Plan]:
-    """Plans whose files should be on this disk now."""
+def on_node(node_id: str) -> QuerySet[Plan]:
+    """Plans whose files should be on its disk now."""
     return (
         Plan.objects.exclude(path="")
-        .filter(task__workspace__node=settings.NODE_ID)
-        .filter(task__workspace__state=Workspace.State.READY)
+        .filter(task__workspace__node=node_id, task__workspace__state=Workspace.State.READY)
         .select_related("task__workspace")
     )
+
+
+@prepared.first
+def _if_here(plan_id: int, node_id: str) -> QuerySet[Plan]:
+    return on_node(node_id).filter(pk=plan_id)
+
+
+@prepared.first
+def _with_its_texts(plan_id: int, node_id: str) -> QuerySet[Plan]:
+    return on_node(node_id).filter(pk=plan_id).select_related("latest", "on_disk")
 
 
 def full_path(plan: Plan) -> Path:
@@ -45,14 +54,14 @@ def give_path(plan: Plan, workspace: Workspace) -> None:
 
 def catch_up(plan: Plan) -> None:
     """Notice, for the price of a stat, a change that no watcher saw."""
-    here = on_this_node().filter(pk=plan.pk).first()
+    here = _if_here(plan.pk, settings.NODE_ID)
     if here and files.stamp(full_path(here)) != here.file_stamp:
         sync(plan.pk)
         plan.refresh_from_db()
 
 
 def sweep() -> None:
-    for plan in on_this_node():
+    for plan in on_node(settings.NODE_ID):
         if files.stamp(full_path(plan)) != plan.file_stamp:
             sync(plan.pk)
 
@@ -60,7 +69,7 @@ def sweep() -> None:
 def sync(plan_id: int) -> None:
     """Store the file if it has changed. Otherwise write the latest revision to it, if due."""
     with nodes.lock(f"plan-{plan_id}"):
-        plan = on_this_node().filter(pk=plan_id).first()
+        plan = _with_its_texts(plan_id, settings.NODE_ID)
         if plan is None:
             return
         stamp = files.stamp(full_path(plan))
@@ -143,10 +152,7 @@ def _is_old_or_absent(plan: Plan, text: str) -> bool:
 @transaction.atomic
 def _store(plan: Plan, text: str) -> None:
     plan.lock()
-    writes = GuardDecision.objects.filter(
-        is_writing=True, turn__ended_at=None, turn__session__plans=plan
-    )
-    write = writes.select_related("turn").first()
+    write = _write_under_way(plan)
     source = Revision.Source.DISK if plan.latest else Revision.Source.REPOSITORY
     note = ""
     is_unwritten = plan.on_disk and plan.on_disk_id != plan.latest_id
@@ -164,6 +170,12 @@ def _store(plan: Plan, text: str) -> None:
         note=note,
     )
     plan.update(on_disk=revision)
+
+
+@prepared.first
+def _write_under_way(plan: Plan) -> QuerySet[GuardDecision]:
+    writes = GuardDecision.objects.filter(is_writing=True, turn__ended_at=None)
+    return writes.filter(turn__session__plans=plan).select_related("turn").order_by("pk")
 
 
 def _place(plan: Plan) -> tuple[Path, str]:

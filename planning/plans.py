@@ -9,9 +9,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from planning import plan_files, revisions
-from planning.models import Plan, Revision
+from planning.models import Plan, Reading, Revision
 from planning.text import document, encoding
-from workspaces import access, drawing, limits, tasks, tending
+from workspaces import access, drawing, limits, prepared, tasks, tending
 from workspaces.errors import Conflict, NotFound, Refused
 from workspaces.models import Session, Task, User
 
@@ -34,16 +34,27 @@ def plans_of(task: Task) -> QuerySet[Plan]:
 
 
 @drawing.shared
-def current(task: Task) -> Plan | None:
-    return plans_of(task).filter(is_current=True).first()
+@prepared.first
+def current(task: Task) -> QuerySet[Plan]:
+    return plans_of(task).filter(is_current=True).select_related("latest")
+
+
+@prepared.first
+def of_session(task: Task, session: Session) -> QuerySet[Plan]:
+    return plans_of(task).filter(sessions=session).select_related("latest")
 
 
 @drawing.shared
 def in_view(task: Task) -> Plan | None:
     """The last session's own plan, or else the current one."""
     session = tasks.last_session(task)
-    own = plans_of(task).filter(sessions=session).first() if session else None
+    own = of_session(task, session) if session else None
     return own or current(task)
+
+
+@prepared.exists
+def has_read(plan: Plan, user: User, number: int) -> QuerySet[Reading]:
+    return plan.readings.filter(user=user, number__gte=number)
 
 
 def get_plan(task: Task, plan_id: int | None = None) -> Plan:

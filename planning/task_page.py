@@ -29,7 +29,7 @@ def tab(task: Task, user: User) -> Tab | None:
         "plan",
         url,
         count=f"{done}/{total}" if total else 0,
-        has_news=not plan.readings.filter(user=user, number__gte=plan.head.number).exists(),
+        has_news=not plans.has_read(plan, user, plan.head.number),
         opens_itself=is_own and not session.is_archived,
     )
 
@@ -57,7 +57,7 @@ def import_link(task: Task) -> NextStep:
 
 
 def card_marks(shown: Sequence[Task]) -> Iterator[tuple[int, Mark]]:
-    return overview.marks(Plan.objects.filter(task__in=shown, is_current=True))
+    return overview.marks([task.pk for task in shown])
 
 
 def reviewers_panel(task: Task, user: User) -> tuple[str, dict[str, Any]] | None:

@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import close_old_connections
 from django.db.models import Q
 from django.utils import timezone
@@ -81,7 +82,9 @@ class Watcher(events.FileSystemEventHandler):
         if not self.observer.is_alive():
             return
         active = Q(sessions__active_at__gt=timezone.now() - RECENTLY)
-        plans = plan_files.on_this_node().filter(active | Q(sessions__status__in=Session.BUSY))
+        plans = plan_files.on_node(settings.NODE_ID).filter(
+            active | Q(sessions__status__in=Session.BUSY)
+        )
         with self.refreshing:
             newest = plans.order_by("-sessions__active_at")[:MOST_WATCHED]
             self.plans = {str(plan_files.full_path(plan)): plan.pk for plan in newest}

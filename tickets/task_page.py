@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 from django.urls import reverse
 
 from planning import plans
+from planning.models import Plan
 from tickets import editing
-from tickets.models import Amendment, Issue
+from tickets.models import Amendment, Issue, Ticket
 from tickets.preview import Preview
-from workspaces import drawing
+from workspaces import prepared
 from workspaces.models import Task, User
 from workspaces.plugins import Mark, NextStep, Tab
 from workspaces.tasks import has_run_commands
@@ -23,7 +24,7 @@ def tab(task: Task, user: User) -> Tab | None:
     # A working plan leads to no tickets, unless somebody has made some of it.
     if plan and (not plan.commanding_session or plan.tickets.exists()):
         url = reverse("tickets", args=[task.pk])
-        return Tab("tickets", "Tickets", "ticket", url, count=editing.work_tickets(plan).count())
+        return Tab("tickets", "Tickets", "ticket", url, count=len(_ticket_ids(plan)))
     return None
 
 
@@ -36,7 +37,7 @@ def next_step(task: Task, user: User) -> NextStep | None:
         return NextStep("Create tickets", "ticket", url, "tickets")
     if last.revision_id != plan.final_id and Preview(plan).due:
         return NextStep("Update tickets", "ticket", url, "tickets")
-    done, total = _progress(task).get(task.pk, (0, 0))
+    done, total = _progress([task.pk]).get(task.pk, (0, 0))
     if total and done == total:
         return NextStep(
             "Finish", "check", reverse("task-move", args=[task.pk]), values={"status": "done"}
@@ -48,42 +49,58 @@ def next_step(task: Task, user: User) -> NextStep | None:
 
 
 def progress_panel(task: Task, user: User) -> Panel:
-    done, total = _progress(task).get(task.pk, (0, 0))
+    done, total = _progress([task.pk]).get(task.pk, (0, 0))
     return ("tickets/_progress_panel.html", {"done": done, "total": total}) if total else None
 
 
 def amendments_panel(task: Task, user: User) -> Panel:
-    unseen = list(
-        task.amendments.filter(
-            Q(seen_by=None) | Q(cleared_at=None) if user.can_run_commands else Q(seen_by=None)
-        )
-        .select_related("revision")
-        .defer("revision__content")
-    )
+    unseen = _unseen_amendments(task, user)
     return ("tickets/_amendments.html", {"amendments": unseen}) if unseen else None
 
 
 def card_marks(tasks: Sequence[Task]) -> Iterator[tuple[int, Mark]]:
-    issues = Issue.objects.filter(card__in=tasks).exclude(number=None)
+    ids = [task.pk for task in tasks]
     closed = {task.pk for task in tasks if task.is_closed}
-    for task_id, number, url, is_open in issues.values_list("card", "number", "url", "is_open"):
+    for task_id, number, url, is_open in _issues(ids):
         # Worth a word only where the card and its issue disagree.
         state = "" if is_open != (task_id in closed) else " open" if is_open else " closed"
         yield task_id, Mark("issue", f"#{number}{state}", url=url)
-    for task_id, (done, total) in _progress(*tasks).items():
+    for task_id, (done, total) in _progress(ids).items():
         yield task_id, Mark("ticket", f"{done} of {total} done", "is-ok" if done == total else "")
-    amended = Amendment.objects.filter(card__in=tasks, seen_by=None).order_by()
-    for task_id in set(amended.values_list("card", flat=True)) - closed:
+    for task_id in set(_amended(ids)) - closed:
         yield task_id, Mark("diff", "Plan changed", "is-waiting")
 
 
-@drawing.shared
-def _progress(*tasks: Task) -> dict[int, tuple[int, int]]:
-    children = (
-        Task.objects.filter(parent__in=tasks, deleted_at=None)
-        .exclude(ticket__outcome="Closed")
-        .order_by()
-        .values("parent")
-    )
-    counted = children.annotate(total=Count("pk"), done=Count("pk", Q(status=Task.Status.DONE)))
-    return {row["parent"]: (row["done"], row["total"]) for row in counted}
+def _progress(task_ids: list[int]) -> dict[int, tuple[int, int]]:
+    return {parent: (done, total) for parent, done, total in _counted_children(task_ids)}
+
+
+@prepared.rows
+def _counted_children(task_ids: list[int]) -> QuerySet[Task, tuple[int, int, int]]:
+    children = Task.objects.filter(parent__in=task_ids, deleted_at=None)
+    by_parent = children.exclude(ticket__outcome="Closed").order_by().values("parent")
+    counted = by_parent.annotate(done=Count("pk", Q(status=Task.Status.DONE)), total=Count("pk"))
+    return counted.values_list("parent", "done", "total")
+
+
+@prepared.rows
+def _ticket_ids(plan: Plan) -> QuerySet[Ticket, int]:
+    return editing.work_tickets(plan).values_list("pk", flat=True)
+
+
+@prepared.rows
+def _issues(task_ids: list[int]) -> QuerySet[Issue, tuple[Any, ...]]:
+    issues = Issue.objects.filter(card__in=task_ids).exclude(number=None)
+    return issues.values_list("card", "number", "url", "is_open")
+
+
+@prepared.rows
+def _amended(task_ids: list[int]) -> QuerySet[Amendment, int]:
+    amended = Amendment.objects.filter(card__in=task_ids, seen_by=None).order_by()
+    return amended.values_list("card", flat=True)
+
+
+@prepared.rows
+def _unseen_amendments(task: Task, user: User) -> QuerySet[Amendment]:
+    unseen = Q(seen_by=None) | Q(cleared_at=None) if user.can_run_commands else Q(seen_by=None)
+    return task.amendments.filter(unseen).select_related("revision").defer("revision__content")

@@ -8,9 +8,9 @@ from typing import TypeVar
 
 from django.db.models import Model, Q, QuerySet
 
-from workspaces import drawing, limits
+from workspaces import drawing, limits, prepared
 from workspaces.errors import Deleted, Forbidden, NotFound, Refused
-from workspaces.models import Project, Role, Session, Task, User
+from workspaces.models import Membership, Project, Role, Session, Task, User
 
 M = TypeVar("M", bound=Model)
 
@@ -39,21 +39,24 @@ def open_tasks_for(user: User) -> QuerySet[Task]:
 
 
 def get_project(user: User, pk: int) -> Project:
-    return one(projects_for(user), pk)
+    return _found(Project, _project(user, int(pk)) if _is_id(pk) else None)
 
 
 def get_task(user: User, pk: int, *, with_deleted: bool = False) -> Task:
-    task = one(tasks_for(user), pk)
+    task = _found(Task, _task(user, int(pk)) if _is_id(pk) else None)
     if not with_deleted:
         require_not_deleted(task)
     return task
 
 
 def get_session(user: User, pk: int) -> Session:
-    visible = Session.objects.filter(task__in=tasks_for(user))
-    session = one(visible.select_related("task__project"), pk)
+    session = _found(Session, _session(user, int(pk)) if _is_id(pk) else None)
     require_not_deleted(session.task)
     return session
+
+
+def get_session_of(task: Task, pk: int) -> Session:
+    return _found(Session, _session_of(task, pk) if _is_id(pk) else None)
 
 
 def require_not_deleted(task: Task) -> None:
@@ -63,17 +66,17 @@ def require_not_deleted(task: Task) -> None:
 
 def one(visible: QuerySet[M], pk: int | str) -> M:
     """The row with this id among those already narrowed to what the person may see."""
-    found = visible.filter(pk=pk).first() if str(pk).isdecimal() and len(str(pk)) < 19 else None
-    if found is None:
-        name = visible.model._meta.verbose_name
-        raise NotFound(f"There is no such {name}, or you have no access to it.")
-    return found
+    return _found(visible.model, visible.filter(pk=pk).first() if _is_id(pk) else None)
 
 
 def people_in(project: Project) -> QuerySet[User]:
     """Everyone who can see the project."""
     members = Q(is_superuser=True) | Q(pk__in=project.memberships.values("user"))
     return User.objects.filter(members, is_active=True).order_by("username")
+
+
+listed_people = prepared.rows(people_in)
+listed_projects = prepared.rows(projects_for)
 
 
 def get_person(project: Project, username: str) -> User:
@@ -85,7 +88,7 @@ def get_person(project: Project, username: str) -> User:
 
 @drawing.shared
 def is_developer(user: User, project: Project) -> bool:
-    return user.is_superuser or project.memberships.filter(user=user, role=Role.DEVELOPER).exists()
+    return user.is_superuser or _has_developer(project, user)
 
 
 def rights_of(user: User) -> object:
@@ -126,3 +129,39 @@ def require_may_steer(user: User, session: Session) -> None:
 def require_admin(user: User) -> None:
     if not user.is_superuser:
         raise Forbidden("Only an admin can do that.")
+
+
+def _is_id(pk: int | str) -> bool:
+    return str(pk).isdecimal() and len(str(pk)) < 19
+
+
+def _found(model: type[M], row: M | None) -> M:
+    if row is None:
+        name = model._meta.verbose_name
+        raise NotFound(f"There is no such {name}, or you have no access to it.")
+    return row
+
+
+@prepared.first
+def _project(user: User, pk: int) -> QuerySet[Project]:
+    return projects_for(user).filter(pk=pk)
+
+
+@prepared.first
+def _task(user: User, pk: int) -> QuerySet[Task]:
+    return tasks_for(user).filter(pk=pk)
+
+
+@prepared.first
+def _session(user: User, pk: int) -> QuerySet[Session]:
+    return Session.objects.filter(pk=pk, task__in=tasks_for(user)).select_related("task__project")
+
+
+@prepared.first
+def _session_of(task: Task, pk: int) -> QuerySet[Session]:
+    return task.sessions.filter(pk=pk)
+
+
+@prepared.exists
+def _has_developer(project: Project, user: User) -> QuerySet[Membership]:
+    return project.memberships.filter(user=user, role=Role.DEVELOPER)

@@ -5,29 +5,18 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 
-from workspaces import limits, plugins, search
-from workspaces.models import Label, Question, Session, Task, User, Workspace
+from workspaces import limits, marks, plugins, prepared, search
+from workspaces.models import Label, Project, Task, User
 
 PAGE = 15
-# What a card says about its open session. A resting one says nothing.
-AGENT_STATES = {
-    Session.Status.QUEUED: plugins.Mark("clock", "Agent queued", "is-active"),
-    Session.Status.RUNNING: plugins.Mark("working", "Agent working", "is-active"),
-    Session.Status.WAITING: plugins.Mark("question", "Needs an answer", "is-waiting"),
-    Session.Status.FAILED: plugins.Mark("alert", "Agent failed", "is-bad"),
-}
 TONES = {
     Task.Status.PLANNING: "is-active",
     Task.Status.REVIEW: "is-active",
     Task.Status.DOING: "is-active",
     Task.Status.DONE: "is-ok",
 }
-NEEDS_PERMISSION = plugins.Mark("key", "Needs permission", "is-waiting")
-PLAN_IS_READY = plugins.Mark("plan", "Plan needs review", "is-waiting")
-WORKTREE_TROUBLE = plugins.Mark("alert", "Worktree needs attention", "is-bad")
-NODE_IS_DOWN = plugins.Mark("alert", "Node is down", "is-waiting")
 
 
 class Person(NamedTuple):
@@ -98,51 +87,31 @@ def needs_of(user: User, tasks: QuerySet[Task]) -> list[plugins.Need]:
 
 
 def columns(
-    tasks: QuerySet[Task], *, lengths: Mapping[str, int], needs: Iterable[plugins.Need]
+    project: Project,
+    tasks: QuerySet[Task],
+    *,
+    lengths: Mapping[str, int],
+    needs: Iterable[plugins.Need],
 ) -> list[Column]:
     """Each column's first cards: a page of them, or as many as `lengths` asks for."""
-    counts = dict(tasks.order_by().values_list("status").annotate(Count("pk")))
-    ordered = tasks.defer("description").order_by("position", "id")
-    shown = [
-        task
-        for status in counts
-        for task in ordered.filter(status=status)[: lengths.get(status, PAGE)]
-    ]
-    cards = _cards(shown, own={need.task.pk: need.card_state for need in needs})
+    ids: defaultdict[str, list[int]] = defaultdict(list)
+    for status, pk in tasks.order_by("position", "id").values_list("status", "pk"):
+        ids[status].append(pk)
+    shown = [pk for status, column in ids.items() for pk in column[: lengths.get(status, PAGE)]]
+    cards = _cards(_in_order(project, shown), own={need.task.pk: need.card_state for need in needs})
     return [
-        Column(status, counts.get(status, 0), [card for card in cards if card.status == status])
+        Column(status, len(ids[status]), [card for card in cards if card.status == status])
         for status in Task.Status
     ]
 
 
-def marks_for(tasks: list[Task]) -> defaultdict[int, list[plugins.Mark]]:
-    found: defaultdict[int, list[plugins.Mark]] = defaultdict(list)
-    waiting = [task.pk for task in tasks if not task.is_closed]
-    stranded = Workspace.objects.filter(task__in=waiting, node__is_up=False)
-    for task_id in stranded.values_list("task", flat=True):
-        found[task_id].append(NODE_IS_DOWN)
-    for marks in plugins.card_marks:
-        for task_id, mark in marks(tasks):
-            found[task_id].append(mark)
-    blockers = Task.objects.filter(blocks__in=waiting, deleted_at=None).exclude(
-        status=Task.Status.DONE
-    )
-    keys: defaultdict[int, list[str]] = defaultdict(list)
-    for task_id, project_key, number in blockers.values_list("blocks", "project__key", "number"):
-        keys[task_id].append(f"{project_key}-{number}")
-    for task_id, names in keys.items():
-        more = f" +{len(names) - 1}" if len(names) > 1 else ""
-        found[task_id].append(plugins.Mark("blocked", f"Blocked by {names[0]}{more}", "is-bad"))
-    return found
-
-
 def _cards(tasks: list[Task], *, own: Mapping[int, plugins.Mark | None]) -> list[Card]:
     ids = [task.pk for task in tasks]
-    states, marks = _states(ids), marks_for(tasks)
-    assignees = User.objects.filter(pk__in={task.assignee_id for task in tasks})
-    people = {row[0]: Person(*row) for row in assignees.values_list("pk", "username")}
+    states, shown_marks = marks.states_for(ids), marks.marks_for(tasks)
+    assignees = _people(list({task.assignee_id for task in tasks if task.assignee_id}))
+    people = {row[0]: Person(*row) for row in assignees}
     labels: defaultdict[int, list[str]] = defaultdict(list)
-    for task_id, name in Label.objects.filter(tasks__in=ids).values_list("tasks", "name"):
+    for task_id, name in _labels(ids):
         labels[task_id].append(name)
     return [
         Card(
@@ -153,22 +122,23 @@ def _cards(tasks: list[Task], *, own: Mapping[int, plugins.Mark | None]) -> list
             assignee=people.get(task.assignee_id or 0),
             labels=tuple(labels[task.pk]),
             state=own.get(task.pk) or states.get(task.pk),
-            marks=tuple(marks[task.pk]),
+            marks=tuple(shown_marks[task.pk]),
         )
         for task in tasks
     ]
 
 
-def _states(ids: list[int]) -> dict[int, plugins.Mark]:
-    troubled = Workspace.objects.filter(task__in=ids).exclude(error="")
-    states = dict.fromkeys(troubled.values_list("task", flat=True), WORKTREE_TROUBLE)
-    waiting = []
-    active = Session.objects.filter(task__in=ids, status__in=AGENT_STATES)
-    for session_id, task_id, status in active.values_list("pk", "task", "status"):
-        states[task_id] = AGENT_STATES[Session.Status(status)]
-        if status == Session.Status.WAITING:
-            waiting.append(session_id)
-    asking = Question.objects.filter(session__in=waiting, answered_at=None)
-    for task_id, tool in asking.exclude(tool=Question.ASKING).values_list("session__task", "tool"):
-        states[task_id] = PLAN_IS_READY if tool == Question.LEAVING_PLAN_MODE else NEEDS_PERMISSION
-    return states
+@prepared.rows
+def _in_order(project: Project, ids: list[int]) -> QuerySet[Task]:
+    shown = project.tasks.filter(pk__in=ids).order_by("position", "id")
+    return shown.only("project", "number", "title", "status", "assignee", "deleted_at")
+
+
+@prepared.rows
+def _people(ids: list[int]) -> QuerySet[User, tuple[int, str]]:
+    return User.objects.filter(pk__in=ids).values_list("pk", "username")
+
+
+@prepared.rows
+def _labels(task_ids: list[int]) -> QuerySet[Label, tuple[int, str]]:
+    return Label.objects.filter(tasks__in=task_ids).values_list("tasks", "name")

@@ -9,6 +9,7 @@ from channels.layers import get_channel_layer
 from django.contrib.auth import SESSION_KEY
 from django.db import transaction
 
+from workspaces import recent_events
 from workspaces.models import Task, User
 
 logger = logging.getLogger(__name__)
@@ -56,6 +57,7 @@ def recheck_access(instance: Any, **signal_arguments: Any) -> None:
 
 def _send_on_commit(group: str, message: dict[str, Any]) -> None:
     def send() -> None:
+        recent_events.record(group, message)
         if loop and loop.is_running():  # It has a connection open, and nobody need wait.
             asyncio.run_coroutine_threadsafe(_send(group, message), loop)
         else:

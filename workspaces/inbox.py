@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from workspaces import access, events, markdown, nodes
+from workspaces import access, events, markdown, nodes, prepared
 from workspaces.models import Notification, Presence, Task, User
 
 Kind = Notification.Kind
@@ -23,6 +23,9 @@ def items_for(user: User) -> QuerySet[Notification]:
 
 def unread_for(user: User) -> QuerySet[Notification]:
     return items_for(user).filter(read_at=None)
+
+
+newest_unread = prepared.first(unread_for)
 
 
 def notify(

@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.db.models import QuerySet
 
-from workspaces import events, inbox, nodes
+from workspaces import events, inbox, nodes, prepared
 from workspaces.models import Notification, Presence, Task, User
 
 # The page itself shows these.
@@ -23,8 +23,10 @@ def leave(channel: str) -> None:
         events.publish(presence.task, "presence.changed", board=False)
 
 
-def people_on(task: Task) -> QuerySet[User]:
-    return User.objects.filter(pk__in=Presence.on(task).values("user")).order_by("username")
+@prepared.rows
+def others_on(task: Task, user: User) -> QuerySet[User]:
+    others = Presence.on(task).exclude(user=user).values("user")
+    return User.objects.filter(pk__in=others).order_by("username")
 
 
 def forget_last_process() -> None:

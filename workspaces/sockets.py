@@ -10,9 +10,9 @@ from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
 from django.contrib import auth
-from django.http import HttpRequest, parse_cookie
+from django.http import HttpRequest, QueryDict, parse_cookie
 
-from workspaces import access, events, presence
+from workspaces import access, events, presence, recent_events
 from workspaces.errors import Forbidden, NotSignedIn, Refused
 from workspaces.models import ApiToken, User
 
@@ -46,6 +46,19 @@ class EventSocket(AsyncJsonWebsocketConsumer):
         if await self.admit() and await self.admit():
             await self.accept()
             _open.add(self)
+            await self.catch_up()
+
+    async def catch_up(self) -> None:
+        """A page says, as `since`, when it was drawn. It is sent each kind of event since then."""
+        query = QueryDict(self.scope["query_string"])
+        if "since" not in query:
+            return
+        missed = recent_events.since(str(query["since"]), self.groups)
+        if missed is None or any("event" not in message for message in missed):
+            await self.send_json({"type": "anything.changed"})
+            return
+        for event in {message["event"]["type"]: message["event"] for message in missed}.values():
+            await self.send_json(event)
 
     async def websocket_disconnect(self, message: Any) -> None:
         _open.discard(self)

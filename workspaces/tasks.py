@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from workspaces import access, activity, drawing, events, inbox, limits, ordering, tending
+from workspaces import access, activity, drawing, events, inbox, limits, ordering, prepared, tending
 from workspaces.agent import sessions
 from workspaces.errors import Refused
 from workspaces.models import Label, Project, Session, Task, User
@@ -159,9 +159,10 @@ def _follow_up(task: Task, *, was_closed: bool) -> None:
 
 
 @drawing.shared
-def sessions_of(task: Task) -> list[Session]:
+@prepared.rows
+def sessions_of(task: Task) -> QuerySet[Session]:
     """Oldest first."""
-    return list(task.sessions.select_related("started_by"))
+    return task.sessions.select_related("started_by")
 
 
 def last_session(task: Task) -> Session | None:
@@ -172,6 +173,12 @@ def has_run_commands(task: Task) -> bool:
     return any(session.runs_commands for session in sessions_of(task))
 
 
+@prepared.rows
+def labels_of(task: Task) -> QuerySet[Label]:
+    return task.labels.all()
+
+
+@prepared.rows
 def open_blockers(task: Task) -> QuerySet[Task]:
     return _still_open(task.blockers.all())
 
@@ -184,7 +191,7 @@ def _tell_relatives(task: Task) -> None:
     """A card that closes may free those that it blocked, or complete its parent."""
     for waiting in _still_open(task.blocks.all()):
         events.publish(waiting, "task.changed")
-        if task.is_closed and not open_blockers(waiting).exists():
+        if task.is_closed and not open_blockers(waiting):
             text = f"{task.key} no longer blocks it"
             activity.record(waiting, None, "ready", text)
             inbox.notify(

@@ -9,10 +9,20 @@ import logging
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from workspaces import access, activity, checkouts, events, nodes, outages, placement, plugins
+from workspaces import (
+    access,
+    activity,
+    checkouts,
+    events,
+    nodes,
+    outages,
+    placement,
+    plugins,
+    prepared,
+)
 from workspaces.errors import Conflict, Refused
 from workspaces.git import commits
 from workspaces.models import Node, Session, Task, Turn, User, Workspace
@@ -20,8 +30,9 @@ from workspaces.models import Node, Session, Task, Turn, User, Workspace
 logger = logging.getLogger(__name__)
 
 
-def workspace_of(task: Task) -> Workspace | None:
-    return Workspace.objects.filter(task=task).select_related("node").first()
+@prepared.first
+def workspace_of(task: Task) -> QuerySet[Workspace]:
+    return Workspace.objects.filter(task=task).select_related("node")
 
 
 def node_of(task: Task) -> Node:

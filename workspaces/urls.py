@@ -53,6 +53,7 @@ urlpatterns = [
     path("tasks/<int:pk>/assign/", tasks.assign, name="task-assign"),
     path("tasks/<int:pk>/", tasks.show, name="task"),
     path("tasks/<int:pk>/frame/", tasks.frame, name="task-frame"),
+    path("tasks/<int:pk>/here/", tasks.who_is_here, name="task-presence"),
     path("tasks/<int:pk>/edit/", tasks.edit, name="task-edit"),
     path("tasks/<int:pk>/move/", tasks.move, name="task-move"),
     path("tasks/<int:pk>/delete/", tasks.delete, name="task-delete"),

@@ -65,7 +65,9 @@ class WebServer(Server):  # type: ignore[misc]
     def __init__(
         self, *args: Any, on_ready: Callable[[], None], on_stop: Callable[[], None], **kwargs: Any
     ) -> None:
-        super().__init__(*args, ready_callable=self.prepare, **kwargs)
+        # Daphne's five seconds would turn sockets away just when the server is busiest.
+        patience = {"websocket_connect_timeout": 30, "websocket_handshake_timeout": 30}
+        super().__init__(*args, ready_callable=self.prepare, **patience, **kwargs)
         self.on_ready, self.on_stop = on_ready, on_stop
 
     def prepare(self) -> None:

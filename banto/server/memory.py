@@ -3,6 +3,8 @@
 import ctypes
 import gc
 
+import pydantic
+
 M_ARENA_MAX = -8
 # Only glibc has these functions, and only its allocator needs them.
 _libc = ctypes.CDLL(None)
@@ -10,6 +12,8 @@ _libc = ctypes.CDLL(None)
 
 def settle() -> None:
     """Once the code is loaded, and before threads start."""
+    # The agent SDK will load hundreds of models, and use a dozen.
+    pydantic.BaseModel.model_config["defer_build"] = True
     # Or each full collection would stop every thread to walk all the modules again.
     gc.collect()
     gc.freeze()

@@ -1,11 +1,11 @@
 from pathlib import PurePosixPath
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from workspaces import drawing
+from workspaces import drawing, prepared
 from workspaces.models import Session, Task, Turn, User
 from workspaces.models.base import SharedRow
 
@@ -129,8 +129,9 @@ class Plan(SharedRow):
         return hasattr(self, "conversation")
 
     @drawing.shared
-    def all_sessions(self) -> list[Session]:
-        return list(self.sessions.all())
+    @prepared.rows
+    def all_sessions(self) -> QuerySet[Session]:
+        return self.sessions.all()
 
     @property
     def commanding_session(self) -> Session | None:

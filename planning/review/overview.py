@@ -7,6 +7,7 @@ from django.db.models import Count, F, Q, QuerySet
 
 from planning.models import Plan, Review, ReviewRequest
 from planning.review import signoff
+from workspaces import prepared
 from workspaces.models import Task, User
 from workspaces.plugins import Mark, Need
 
@@ -51,18 +52,23 @@ def summaries(plans: QuerySet[Plan]) -> list[Summary]:
     return [Summary(plan, plan.number, plan.open_threads, standings[plan.pk]) for plan in rows]
 
 
-def marks(plans: QuerySet[Plan]) -> Iterator[tuple[int, Mark]]:
-    """By task. Only a plan in review needs its whole summary."""
-    rows = plans.exclude(latest=None).values_list("task", "status", "latest__number")
-    facts = list(rows.annotate(open_threads=OPEN_THREADS))
-    reviewed = {}
-    if any(status == Plan.Status.REVIEW for _, status, _, _ in facts):
-        found = summaries(plans.filter(status=Plan.Status.REVIEW))
+def marks(task_ids: list[int]) -> Iterator[tuple[int, Mark]]:
+    """For their current plans. Only a plan in review needs its whole summary."""
+    facts, reviewed = _facts(task_ids), {}
+    if in_review := [task_id for task_id, status, _, _ in facts if status == Plan.Status.REVIEW]:
+        found = summaries(Plan.objects.filter(task__in=in_review, is_current=True))
         reviewed = {summary.plan.task_id: summary.mark for summary in found}
     for task_id, status, revision, open_threads in facts:
         yield task_id, reviewed.get(task_id) or _plain_mark(status, revision)
         if open_threads:
             yield task_id, Mark("comment", str(open_threads))
+
+
+@prepared.rows
+def _facts(task_ids: list[int]) -> QuerySet[Plan, tuple[int, str, int, int]]:
+    current = Plan.objects.filter(task__in=task_ids, is_current=True).exclude(latest=None)
+    rows = current.values("task", "status", "latest__number").annotate(open_threads=OPEN_THREADS)
+    return rows.values_list("task", "status", "latest__number", "open_threads")
 
 
 def _plain_mark(status: str, revision: int) -> Mark:
@@ -78,11 +84,10 @@ def in_review(tasks: QuerySet[Task]) -> list[Summary]:
 
 
 def needs(user: User, tasks: QuerySet[Task]) -> Iterator[Need]:
-    asked = user.review_requests.filter(plan__task__in=tasks).exclude(plan__status="final")
-    requests = {one.plan_id: one for one in asked.select_related("requested_by")}
+    requests = {one.plan_id: one for one in _asked_of(user)}
     if not requests:
         return
-    for summary in summaries(Plan.objects.filter(pk__in=requests)):
+    for summary in summaries(Plan.objects.filter(pk__in=requests, task__in=tasks)):
         if summary.waits_on(user):
             plan, request = summary.plan, requests[summary.plan.pk]
             yield Need(
@@ -98,3 +103,8 @@ def needs(user: User, tasks: QuerySet[Task]) -> Iterator[Need]:
                 subject=plan,
                 card_state=YOUR_REVIEW,
             )
+
+
+@prepared.rows
+def _asked_of(user: User) -> QuerySet[ReviewRequest]:
+    return user.review_requests.exclude(plan__status="final").select_related("requested_by")

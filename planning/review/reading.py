@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Prefetch
+from django.db.models import Prefetch, QuerySet
 
 from planning.models import Comment, Draft, Feedback, Plan, Proof, Thread
 from planning.review import threads, tracking
 from planning.text import diffs
-from workspaces import markdown
+from workspaces import markdown, prepared
 from workspaces.models import User
 
 MOST_PROOF_ROWS = 40
@@ -75,7 +75,7 @@ class ShownDraft:
 
 
 def threads_for(user: User, plan: Plan, *, only: Thread | None = None) -> list[ShownThread]:
-    if not plan.threads.exists():  # A draft's page is fetched often, and what follows is dear.
+    if not _has_threads(plan):  # A draft's page is fetched often, and what follows is dear.
         return []
     revisions = ("applied_in", "proof__before", "proof__after")
     comments = Comment.objects.select_related("author", "review", "turn", *revisions)
@@ -110,11 +110,21 @@ def feedback_states(plan: Plan) -> dict[int, str]:
 
 def drafts_for(user: User, plan: Plan) -> list[ShownDraft]:
     shown = []
-    for draft in plan.drafts.filter(author=user).select_related("revision"):
+    for draft in _drafts(plan, user):
         span = draft.original_span
         place = tracking.place_in(plan.head, span, draft.revision) if span else None
         shown.append(ShownDraft(draft, place))
     return shown
+
+
+@prepared.exists
+def _has_threads(plan: Plan) -> QuerySet[Thread]:
+    return plan.threads.all()
+
+
+@prepared.rows
+def _drafts(plan: Plan, user: User) -> QuerySet[Draft]:
+    return plan.drafts.filter(author=user).select_related("revision")
 
 
 def _show(thread: Thread, states: dict[int, str]) -> ShownThread:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Prefetch
+from django.db.models import Prefetch, QuerySet
 
 from planning.models import Comment, Plan, Review, ReviewRequest
 from planning.review import news
-from workspaces import access, drawing, events, tasks
+from workspaces import access, drawing, events, prepared, tasks
 from workspaces.models import Task, User
 
 Verdict = Review.Verdict
@@ -42,13 +42,12 @@ def standings_of(plans: Sequence[Plan]) -> dict[int, list[Standing]]:
         return {}
     by_id = {plan.pk: plan for plan in plans}
     latest: dict[tuple[int, User], Review] = {}
-    reviews = Review.objects.filter(plan__in=by_id).select_related("author", "revision")
-    for review in reviews.defer("body", "revision__content"):
+    for review in _reviews([*by_id]):
         # A comment takes back neither an approval nor a request for changes.
         if review.verdict != Verdict.COMMENT or (review.plan_id, review.author) not in latest:
             latest[review.plan_id, review.author] = review
     states = {key: _state(by_id[key[0]], review) for key, review in latest.items()}
-    for request in ReviewRequest.objects.filter(plan__in=by_id).select_related("reviewer"):
+    for request in _requests([*by_id]):
         key = request.plan_id, request.reviewer
         is_new = key not in latest or latest[key].created_at < request.requested_at
         if is_new and states.get(key) != Verdict.APPROVE:
@@ -137,3 +136,14 @@ def _with_quote(comment: Comment) -> str:
 def _state(plan: Plan, review: Review) -> str:
     is_stale = review.verdict == Verdict.APPROVE and review.revision.number < plan.content_number
     return "stale" if is_stale else review.verdict
+
+
+@prepared.rows
+def _reviews(plan_ids: list[int]) -> QuerySet[Review]:
+    reviews = Review.objects.filter(plan__in=plan_ids).select_related("author", "revision")
+    return reviews.defer("body", "revision__content")
+
+
+@prepared.rows
+def _requests(plan_ids: list[int]) -> QuerySet[ReviewRequest]:
+    return ReviewRequest.objects.filter(plan__in=plan_ids).select_related("reviewer")

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 
 from planning.text import dependencies
 from planning.text.document import prose_lines, sections
 from planning.text.labels import split_heading
 from planning.text.outline import Unit, outline
+from workspaces import markdown
 
 CRITERIA = re.compile(
     r"acceptance|success criteria|done when|definition of done|verification"
@@ -52,14 +52,14 @@ class NamedFile:
     is_new: bool
 
 
-@lru_cache(maxsize=16)
+@markdown.remembered
 def findings(content: str) -> tuple[Finding, ...]:
     lines, phases = prose_lines(content), outline(content)
     found = [*_criteria(lines, phases), *_dependencies(content), *_questions(content, lines)]
     return tuple(found)
 
 
-@lru_cache(maxsize=16)
+@markdown.remembered
 def named_files(content: str) -> tuple[NamedFile, ...]:
     found, label = [], ""
     for number, line in enumerate(prose_lines(content), start=1):

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from workspaces import markdown
 
@@ -40,7 +39,7 @@ def title_of(content: str) -> str:
     return next((section.title for section in sections(content) if section.level == 1), "")
 
 
-@lru_cache(maxsize=16)
+@markdown.remembered
 def sections(content: str) -> tuple[Section, ...]:
     """The document's own headings: none from code blocks, quotations or lists."""
     last_line = len(markdown.lines_of(content))
@@ -69,7 +68,7 @@ def prose_lines(content: str) -> list[str]:
     return [line[:LONGEST_CHECKED] for line in lines]
 
 
-@lru_cache(maxsize=16)
+@markdown.remembered
 def checklist(content: str) -> tuple[int, int]:
     """How many of its boxes are ticked, and how many there are."""
     boxes = [token.meta["checked"] for token in markdown.blocks(content) if "checked" in token.meta]

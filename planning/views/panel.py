@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
@@ -13,7 +14,7 @@ from planning.models import Plan, PlanCommit, Revision
 from planning.text import diffs, document
 from planning.views import picker
 from planning.views.reviewing import Reviewing
-from workspaces import access
+from workspaces import access, prepared, tasks
 from workspaces.models import Session, Task
 from workspaces.views.http import Request, optional_number
 
@@ -111,8 +112,9 @@ class Panel:
 
     @cached_property
     def commit(self) -> PlanCommit | None:
-        commits = self.plan.commits
-        return commits.filter(sha="").first() or (commits.last() if self.plan.is_final else None)
+        commits = _commits(self.plan)
+        due = next((commit for commit in commits if not commit.sha), None)
+        return due or (commits[-1] if commits and self.plan.is_final else None)
 
     @property
     def file_is_missing(self) -> bool:
@@ -120,7 +122,7 @@ class Panel:
 
     @property
     def other_plans(self) -> list[Plan]:
-        return list(plans.plans_of(self.task).exclude(pk=self.plan.pk))
+        return _other_plans(self.task, self.plan)
 
     @cached_property
     def reviewing(self) -> Reviewing:
@@ -161,14 +163,14 @@ def context_for(request: Request, task: Task) -> dict[str, Any]:
     if (plan_id := optional_number(query, "plan")) is not None:
         plan = plans.get_plan(task, plan_id)
     elif (session_id := optional_number(query, "session")) is not None:
-        session = access.one(task.sessions.all(), session_id)
+        session = access.get_session_of(task, session_id)
     else:
         session = _usual_session(task)
     if plan is None:
-        own = plans.plans_of(task).filter(sessions=session).first() if session else None
+        own = plans.of_session(task, session) if session else None
         if plan := own or plans.current(task):
             plan_files.catch_up(plan)
-    if plan and not plan.readings.filter(user=request.user, number=plan.head.number).exists():
+    if plan and not plans.has_read(plan, request.user, plan.head.number):
         plan.readings.update_or_create(user=request.user, defaults={"number": plan.head.number})
     return context_of(request, task, session, plan, optional_number(query, "revision"))
 
@@ -188,8 +190,18 @@ def context_of(
 
 def _usual_session(task: Task) -> Session | None:
     """The last one, unless the task has since moved on to a plan that it never worked on."""
-    session = task.sessions.last()
+    session = tasks.last_session(task)
     current = plans.current(task) if session and session.is_archived else None
     if current and not current.sessions.exists():
         return None
     return session
+
+
+@prepared.rows
+def _commits(plan: Plan) -> QuerySet[PlanCommit]:
+    return plan.commits.all()
+
+
+@prepared.rows
+def _other_plans(task: Task, plan: Plan) -> QuerySet[Plan]:
+    return plans.plans_of(task).exclude(pk=plan.pk)

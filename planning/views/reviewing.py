@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.db.models import QuerySet
+
 from planning import plan_checks
-from planning.models import Plan, Review
+from planning.models import Feedback, Plan, Review
 from planning.review import feedback, reading, signoff
 from planning.text import document
 from planning.text.checks import Finding
-from workspaces import access, tasks
-from workspaces.models import Session, User
+from workspaces import access, prepared, tasks
+from workspaces.models import Session, Task, User
 
 
 @dataclass
@@ -31,7 +33,7 @@ class Reviewing:
 
     @cached_property
     def reviews(self) -> list[Review]:
-        return list(self.plan.reviews.select_related("author"))
+        return _reviews(self.plan)
 
     @cached_property
     def notes(self) -> list[Review]:
@@ -75,7 +77,7 @@ class Reviewing:
         plan, task = self.plan, self.plan.task
         if not access.is_trusted(self.user, task.project):
             return False
-        is_planning = plan.is_current and not task.is_closed and not task.children.exists()
+        is_planning = plan.is_current and not task.is_closed and not _has_children(task)
         is_carried_out = any(
             one.runs_commands and not one.is_archived for one in tasks.sessions_of(task)
         )
@@ -91,7 +93,7 @@ class Reviewing:
 
     @cached_property
     def delivery(self) -> str | None:
-        last = self.plan.feedback.last()
+        last = _last_feedback(self.plan)
         return last.state if last and not self.plan.is_final else None
 
     @cached_property
@@ -118,3 +120,18 @@ class Reviewing:
     @cached_property
     def has_approved(self) -> bool:
         return bool(self.reviews) and self.user in signoff.approvers(self.plan)
+
+
+@prepared.rows
+def _reviews(plan: Plan) -> QuerySet[Review]:
+    return plan.reviews.select_related("author")
+
+
+@prepared.first
+def _last_feedback(plan: Plan) -> QuerySet[Feedback]:
+    return plan.feedback.reverse()
+
+
+@prepared.exists
+def _has_children(task: Task) -> QuerySet[Task]:
+    return task.children.all()

@@ -42,6 +42,7 @@ ROUTES = {
     """,
     "reviewer": """
         GET /projects/{project}/  GET /tasks/{task}/  GET /tasks/{task}/frame/
+        GET /tasks/{task}/here/
         GET /tasks/{task}/activity/  GET /api/tasks/{task}/activity  GET /inbox/{item}/
         GET /attachments/{image}  POST /api/projects/{project}/attachments
         GET /api/projects/{project}/members  GET /plans/{plan}/quick-review/

@@ -10,7 +10,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests.support import turns
 from tests.support.chat import Chat
-from tests.support.server import PASSWORD, has_ended
+from tests.support.server import has_ended
 from tests.support.sockets import listen, next_event
 from tests.support.waiting import until
 
@@ -72,12 +72,8 @@ def test_a_change_on_disk_is_pushed_to_every_socket(server, api, task):
 
 def test_sockets_admit_only_members_from_this_origin(server, api, task):
     server.command("shell", "-c", "User.objects.create_user('ravi')")
-    with httpx.Client(base_url=server.url) as browser:
-        token = browser.get("/login/").cookies["csrftoken"]
-        form = {"username": "mei", "password": PASSWORD, "csrfmiddlewaretoken": token}
-        cookie = {
-            "Cookie": f"banto_session={browser.post('/login/', data=form).cookies['banto_session']}"
-        }
+    with server.signed_in() as browser:
+        cookie = {"Cookie": f"banto_session={browser.cookies['banto_session']}"}
 
         refusals = [
             ({}, 401),

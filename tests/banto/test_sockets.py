@@ -1,6 +1,8 @@
 """Every socket, against the least role that may listen."""
 
 import json
+import re
+import secrets
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -92,3 +94,25 @@ def test_an_open_socket_follows_its_persons_access(server, cast):
         tomas.delete(f"/me/tokens/{tomas.get('/me/tokens')['items'][0]['id']}")
         with pytest.raises(ConnectionClosed, match="4401"):
             wait_for(other, "nothing")
+
+
+def test_a_page_is_told_what_it_missed_before_its_socket_opened(server, cast):
+    admin = cast["admin"]
+    with server.signed_in() as browser:
+        path = re.search(r'data-socket="([^"]+)"', browser.get("/tasks/1/activity/").text)[1]
+
+    def heard(path):
+        with listen(server, path, admin) as socket:
+            admin.put("/tasks/1/plan", {"content": f"# {secrets.token_hex()}\n"})
+            return [event["type"] for event in wait_for(socket, "plan.changed")]
+
+    admin.post("/tasks", {"projectId": 1, "title": "Another task"})
+    assert not {"task.changed", "anything.changed"} & {*heard(path)}
+
+    for title in ("Renamed", "Renamed again"):
+        admin.patch("/tasks/1", {"title": title})
+    with listen(server, path, admin) as socket:
+        assert wait_for(socket, "task.changed")[-1]["taskId"] == 1
+
+    for unknown in ("another-process.1", "", f"{path.partition('=')[2]}999", "%00.x"):
+        assert heard(f"/ws/tasks/1/?since={unknown}")[0] == "anything.changed"

@@ -55,13 +55,12 @@ class Viewer:
 
     async def _listen(self, events):
         await events.send("visible")
-        self._refresh(None)
         while True:
             self._refresh(json.loads(await events.recv())["type"])
 
     def _refresh(self, kind):
         for path, (kinds, _) in reversed(self.regions.items()):
-            if kind is None or kind in kinds:
+            if kind == "anything.changed" or kind in kinds:
                 if path not in self.loading:
                     self.work.create_task(self._load(path))
                 self.loading[path] = True

@@ -4,7 +4,9 @@ import re
 import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 
+import httpx
 import psutil
 
 from tests.support import sandbox
@@ -72,6 +74,15 @@ class Server:
 
     def token_for(self, name):
         return self.command("token", name).stdout.splitlines()[-1]
+
+    @contextmanager
+    def signed_in(self):
+        """An HTTP client with the cookies of mei's browser."""
+        with httpx.Client(base_url=self.url) as browser:
+            token = browser.get("/login/").cookies["csrftoken"]
+            form = {"username": "mei", "password": PASSWORD, "csrfmiddlewaretoken": token}
+            assert browser.post("/login/", data=form).is_redirect
+            yield browser
 
     def descendants(self):
         return psutil.Process(self.process.pid).children(recursive=True)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from tickets.delivery import following, shipping
 from tickets.models import PullRequest
+from workspaces import prepared
 from workspaces.agent import workflows
 from workspaces.models import Task, User
 from workspaces.plugins import Mark, NextStep, Tab
@@ -53,8 +55,13 @@ def next_step(task: Task, user: User) -> NextStep | None:
 
 
 def card_marks(tasks: Sequence[Task]) -> Iterator[tuple[int, Mark]]:
-    for pull in PullRequest.objects.filter(task__in=tasks).defer("answers", "feedback"):
+    for pull in _pulls([task.pk for task in tasks]):
         text = f"#{pull.number} {'plan, ' * pull.is_plan_only}{pull.state}"
         yield pull.task_id, Mark("pr", text, TONES.get(pull.state, ""), pull.url)
         if pull.is_live and pull.checks:
             yield pull.task_id, CHECKS[pull.checks]
+
+
+@prepared.rows
+def _pulls(task_ids: list[int]) -> QuerySet[PullRequest]:
+    return PullRequest.objects.filter(task__in=task_ids).defer("answers", "feedback")

@@ -110,7 +110,7 @@ def try_key(key: str) -> None:
 
 
 def _variable(name: str) -> str:
-    return {**os.environ, **operator.variables()}.get(name, "")
+    return operator.variables().get(name, os.environ.get(name, ""))
 
 
 def _cloud() -> str:

@@ -31,6 +31,7 @@ ALLOWED = (
     *("SHELL", "TERM", "COLORTERM", "TZ", "LC_*", "BANTO_HOOK_TOKEN"),
 )
 GIVEN = "BANTO_GIVE_"
+NICENESS = 10
 PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER = 1, 36
 
 
@@ -41,6 +42,7 @@ def is_allowed(name: str) -> bool:
 def main() -> None:
     server = os.getppid()
     os.setsid()
+    _give_way()
     if os.isatty(0):
         fcntl.ioctl(0, termios.TIOCSCTTY, 0)
     _prctl(PR_SET_CHILD_SUBREAPER, 1)  # so that an orphan becomes a child of this process
@@ -59,11 +61,17 @@ def main() -> None:
     _end(os.waitstatus_to_exitcode(ended[1]))
 
 
+def _give_way() -> None:
+    """Pages come first when cores are short. Linux weighs each session as a whole, too."""
+    os.nice(NICENESS)
+    with suppress(OSError), open("/proc/self/autogroup", "w") as file:
+        file.write(str(NICENESS))
+
+
 def _become_the_program() -> None:
     _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
-    signal.signal(
-        signal.SIGPIPE, signal.SIG_DFL
-    )  # Python ignores it, and a program would inherit that.
+    # Python ignores it, and a program would inherit that.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     own = {name: value for name, value in os.environ.items() if is_allowed(name)}
     # Under other names until now, so that they could not change how this script runs.
     own |= {n.removeprefix(GIVEN): v for n, v in os.environ.items() if n.startswith(GIVEN)}

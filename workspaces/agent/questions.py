@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from workspaces import access, activity, events, inbox, json_input, limits
+from workspaces import access, activity, events, inbox, json_input, limits, prepared
 from workspaces.characters import repaired
 from workspaces.errors import Conflict, Refused
 from workspaces.models import Membership, Message, Question, Session, Task, Turn, User
@@ -27,6 +27,8 @@ TITLES = {
 
 def needs(user: User, tasks: QuerySet[Task]) -> Iterator[Need]:
     """One that was put to somebody who has left waits on everyone."""
+    if not _is_any_waiting():
+        return
     on_project = Membership.objects.filter(
         user=OuterRef("asked_of"), project=OuterRef("session__task__project")
     )
@@ -55,6 +57,11 @@ def needs(user: User, tasks: QuerySet[Task]) -> Iterator[Need]:
                 template=f"workspaces/chat/{template}",
                 subject=question,
             )
+
+
+@prepared.exists
+def _is_any_waiting() -> QuerySet[Session]:
+    return Session.objects.filter(status=Session.Status.WAITING)
 
 
 def ask(

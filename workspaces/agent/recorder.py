@@ -1,15 +1,16 @@
 """Turning what the CLI says during a turn into rows."""
 
 import time
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import claude_agent_sdk as sdk
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from workspaces import events, limits, nodes, outages
+from workspaces import events, limits, nodes, outages, prepared
 from workspaces.agent import failures, questions, spending, tool_rows
 from workspaces.agent.workflows import ToolCall, Workflow
 from workspaces.models import Message, Session, Turn
@@ -71,8 +72,8 @@ class Recorder:
         if is_due and not self._is_over:
             self._next_look = time.monotonic() + LOOK_FOR_A_STOP
             # While this waits for the database, so does all else that the CLI says.
-            row = Turn.objects.values_list("stop_requested", "ended_at").filter(pk=self.turn.pk)
-            self.was_stopped, ended_at = outages.outlast(row.get, unless=nodes.stopping)
+            [row] = outages.outlast(lambda: _stop_and_end(self.turn.pk), unless=nodes.stopping)
+            self.was_stopped, ended_at = row
             self.was_cut_short = nodes.stopping.is_set() or ended_at is not None
         return self.was_stopped or self.was_cut_short or bool(self.failure)
 
@@ -200,3 +201,8 @@ class Recorder:
 
     def _announce(self) -> None:
         events.publish(self.session.task, "chat.changed", board=False, sessionId=self.session.pk)
+
+
+@prepared.rows
+def _stop_and_end(turn_id: int) -> QuerySet[Turn, tuple[bool, datetime | None]]:
+    return Turn.objects.filter(pk=turn_id).values_list("stop_requested", "ended_at")

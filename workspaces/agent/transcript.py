@@ -5,11 +5,13 @@ from itertools import groupby
 
 from django.db.models import Q, QuerySet, prefetch_related_objects
 
+from workspaces import prepared
 from workspaces.models import Message, Session, Turn
 
 PAGE = 15  # turns
 # Fewer turns, if they hold more than this. A turn is never split.
 PAGE_OF_MESSAGES = 150
+NO_END = 2**63 - 1
 
 
 @dataclass
@@ -46,10 +48,9 @@ class Transcript:
 
 def load(session: Session, *, start: int | None = None, before: int | None = None) -> Transcript:
     """The turns from `start` on, or the page of turns that ends at `before` or at the present."""
-    turns = session.turns.all() if before is None else session.turns.filter(pk__lt=before)
-    shown = list(turns.filter(pk__gte=start) if start is not None else _last_page(turns))
+    shown = _last_page(session, before or NO_END) if start is None else _turns_from(session, start)
     transcript = Transcript(session, start=shown[0].pk if start is None and shown else start or 0)
-    transcript.has_earlier = start is None and turns.filter(pk__lt=transcript.start).exists()
+    transcript.has_earlier = start is None and bool(_turns_before(session, transcript.start))
 
     by_turn: dict[int | None, list[Message]] = {}
     for message in _messages(session, shown):
@@ -63,13 +64,28 @@ def load(session: Session, *, start: int | None = None, before: int | None = Non
         transcript.live_from = shown[-1].pk if shown else transcript.start
         transcript.running = next((turn for turn in shown if turn.ended_at is None), None)
         transcript.is_held = session.status == Session.Status.IDLE and (
-            session.undelivered.exists() or session.undelivered_answer is not None
+            _has_undelivered(session) or session.undelivered_answer is not None
         )
     return transcript
 
 
-def _last_page(turns: QuerySet[Turn]) -> list[Turn]:
-    newest = list(turns.order_by("-pk")[:PAGE])
+@prepared.exists
+def _has_undelivered(session: Session) -> QuerySet[Message]:
+    return session.undelivered
+
+
+@prepared.rows
+def _turns_from(session: Session, start: int) -> QuerySet[Turn]:
+    return session.turns.filter(pk__gte=start)
+
+
+@prepared.rows
+def _turns_before(session: Session, end: int) -> QuerySet[Turn]:
+    return session.turns.filter(pk__lt=end).order_by("-pk")[:PAGE]
+
+
+def _last_page(session: Session, end: int) -> list[Turn]:
+    newest = _turns_before(session, end)
     if len(newest) > 1:
         rows = Message.objects.filter(turn__in=newest).order_by("-turn")
         for too_far in rows.values_list("turn", flat=True)[PAGE_OF_MESSAGES : PAGE_OF_MESSAGES + 1]:
@@ -77,11 +93,15 @@ def _last_page(turns: QuerySet[Turn]) -> list[Turn]:
     return newest[::-1]
 
 
+@prepared.rows
+def _in_turns_or_waiting(session: Session, turn_ids: list[int]) -> QuerySet[Message]:
+    return Message.objects.filter(Q(turn__in=turn_ids) | Q(session=session, turn=None)).order_by()
+
+
 def _messages(session: Session, turns: list[Turn]) -> list[Message]:
-    """Those of these turns, and those that wait for one."""
-    rows = Message.objects.filter(Q(turn__in=turns) | Q(session=session, turn=None))
+    rows = _in_turns_or_waiting(session, [turn.pk for turn in turns])
     # Sorted here: the database would walk the whole table to save itself the sorting.
-    messages = sorted(rows.order_by(), key=lambda message: message.pk)
+    messages = sorted(rows, key=lambda message: message.pk)
     # Few have either, and a join would widen every row.
     prefetch_related_objects([one for one in messages if one.author_id], "author")
     asking = [one for one in messages if one.role == Message.Role.QUESTION]

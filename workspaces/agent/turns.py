@@ -5,7 +5,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from workspaces import activity, crypto, inbox, nodes, tending
+from workspaces import activity, crypto, inbox, nodes, prepared, tending
 from workspaces.agent import questions, sessions
 from workspaces.characters import repaired
 from workspaces.inbox import Kind
@@ -55,8 +55,13 @@ def mint_token(turn: Turn) -> str:
 
 
 def for_token(token: str) -> Turn | None:
-    running = Turn.objects.filter(token_digest=crypto.digest(token), ended_at=None)
-    return running.select_related("session__task__workspace").first()
+    return _running(crypto.digest(token))
+
+
+@prepared.first
+def _running(token_digest: str) -> QuerySet[Turn]:
+    running = Turn.objects.filter(token_digest=token_digest, ended_at=None)
+    return running.select_related("session__task__workspace")
 
 
 @transaction.atomic

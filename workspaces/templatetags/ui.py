@@ -66,7 +66,7 @@ def ago(moment: datetime) -> SafeString:
 
 @register.simple_tag
 def projects_for(user: User) -> list[Project]:
-    return list(access.projects_for(user))
+    return access.listed_projects(user)
 
 
 @register.simple_tag(takes_context=True)
@@ -80,9 +80,8 @@ def people_in(context: template.RequestContext, project: Project) -> list[User]:
 
 @register.simple_tag
 def unread_for(user: User) -> dict[str, object]:
-    unread = inbox.unread_for(user)
-    count = unread.count()
-    return {"count": count, "newest": unread.first() if count else None}
+    newest = inbox.newest_unread(user)
+    return {"count": inbox.unread_for(user).count() if newest else 0, "newest": newest}
 
 
 @register.filter

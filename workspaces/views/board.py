@@ -1,12 +1,12 @@
 from urllib.parse import urlencode
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_GET, require_POST
 
-from workspaces import access, board, tasks
-from workspaces.models import Task
+from workspaces import access, board, prepared, tasks
+from workspaces.models import Label, Project, Task
 from workspaces.views.http import Request, done, optional_number, saved
 
 LONGEST_COLUMN = 10_000
@@ -24,7 +24,7 @@ def show(request: Request, pk: int) -> HttpResponse:
     }
     present = project.tasks.filter(deleted_at=None)
     needs = board.needs_of(user, present)
-    columns = board.columns(chosen.apply(present, user), lengths=lengths, needs=needs)
+    columns = board.columns(project, chosen.apply(present, user), lengths=lengths, needs=needs)
     state = {name: value for name, value in vars(chosen).items() if value} | lengths
     deleted = project.tasks.exclude(deleted_at=None)
     deleted_count = deleted.count()
@@ -42,10 +42,8 @@ def show(request: Request, pk: int) -> HttpResponse:
         "deleted_count": deleted_count,
         "stuck_count": deleted_count and deleted.filter(workspace__error__gt="").count(),
         "is_developer": access.is_developer(user, project),
-        "people": access.people_in(project),
-        "labels": project.labels.filter(
-            Exists(Task.objects.filter(labels=OuterRef("pk"), deleted_at=None))
-        ),
+        "people": access.listed_people(project),
+        "labels": _labels_in_use(project),
         "statuses": Task.Status.choices,
     }
     name = "_update.html" if request.htmx else "page.html"
@@ -78,6 +76,12 @@ def deleted_tasks(request: Request, pk: int) -> HttpResponse:
     deleted = project.tasks.exclude(deleted_at=None).select_related("workspace")
     context = {"project": project, "tasks": deleted.order_by("-deleted_at")}
     return render(request, "workspaces/board/deleted.html", context)
+
+
+@prepared.rows
+def _labels_in_use(project: Project) -> QuerySet[Label]:
+    used = Exists(Task.objects.filter(labels=OuterRef("pk"), deleted_at=None))
+    return project.labels.filter(used)
 
 
 def _filter(values: QueryDict) -> board.Filter:

@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from workspaces import access, board, drawing, plugins, presence, tasks, tending
+from workspaces import access, drawing, marks, plugins, presence, tasks, tending
 from workspaces.models import Session, Task, User
 from workspaces.views.http import Request
 
@@ -30,8 +30,9 @@ def frame_context(user: User, task: Task, *, tab: str) -> dict[str, Any]:
         "is_trusted": is_developer and user.can_run_commands,
         "statuses": Task.Status.choices,
         "blockers": tasks.open_blockers(task),
-        "people": access.people_in(task.project),
-        "others_here": presence.people_on(task).exclude(pk=user.pk),
+        "labels": tasks.labels_of(task),
+        "people": access.listed_people(task.project),
+        "others_here": presence.others_on(task, user),
         "tab": tab,
         "waiting": _waiting_out_of_sight(task, tab),
         "tabs": tabs_of(task, user),
@@ -41,7 +42,7 @@ def frame_context(user: User, task: Task, *, tab: str) -> dict[str, Any]:
         "sessions": sessions,
         "total_cost": sum(session.cost for session in sessions),
         "panels": [panel for offer in plugins.task_panels if (panel := offer(task, user))],
-        "marks": board.marks_for([task])[task.pk],
+        "marks": marks.marks_for([task])[task.pk],
     }
 
 

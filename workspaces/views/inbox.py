@@ -15,7 +15,7 @@ def show(request: Request) -> HttpResponse:
     context = {
         "page": Paginator(items, 50).get_page(request.GET.get("page")),
         "only_unread": only_unread,
-        "newest_unread": inbox.unread_for(request.user).first(),
+        "newest_unread": inbox.newest_unread(request.user),
     }
     name = "_items.html" if request.htmx else "page.html"
     return render(request, f"workspaces/inbox/{name}", context)

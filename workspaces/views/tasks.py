@@ -6,7 +6,7 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from workspaces import access, finishing, tasks, tending
+from workspaces import access, finishing, presence, tasks, tending
 from workspaces.models import Project, Task
 from workspaces.views.frame import render_in_frame, tabs_of
 from workspaces.views.http import Request, done, go_to, optional_number
@@ -42,6 +42,13 @@ def frame(request: Request, pk: int) -> HttpResponse:
     task = access.get_task(request.user, pk)
     template = "workspaces/task/_frame.html"
     return render_in_frame(request, task, template, {}, tab=request.GET.get("tab", ""))
+
+
+@require_GET
+def who_is_here(request: Request, pk: int) -> HttpResponse:
+    task = access.get_task(request.user, pk)
+    context = {"task": task, "others_here": presence.others_on(task, request.user)}
+    return render(request, "workspaces/task/_here.html", context)
 
 
 @require_http_methods(["GET", "POST"])

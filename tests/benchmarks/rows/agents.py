@@ -40,7 +40,7 @@ class Script:
         if step == 0:
             return turns.read_plan(request)
         if step == 1:
-            return turns.write_plan(samples.plan(300, "Draft 1."))(request)
+            return turns.write_plan(samples.plan(300, f"Draft 1. {file}"))(request)
         if step % 5 == 1:
             return turns.edit_plan(f"Draft {step - 5}.", f"Draft {step}.")(request)
         return turns.use("Grep", pattern="hello") if step % 2 else turns.use("Glob", pattern="*.py")

@@ -77,6 +77,7 @@ async function reconnectIfSignedIn(path) {
   else location.reload();
 }
 
+// The path says when the page was drawn, and the server begins with what has happened since.
 function connect(path, poller) {
   const socket = new WebSocket(new URL(path, location.href.replace(/^http/, "ws")));
   const report = () => socket.readyState === WebSocket.OPEN && socket.send(document.visibilityState);
@@ -85,12 +86,11 @@ function connect(path, poller) {
     report();
     poller = clearInterval(poller);
     document.body.dataset.connected = "";
-    update();
   };
   socket.onmessage = ({ data }) => {
     const { type } = JSON.parse(data);
     if (type === "role.changed") location.reload();
-    else update(type === "access.changed" ? null : type);
+    else update(["access.changed", "anything.changed"].includes(type) ? null : type);
   };
   socket.onclose = ({ code }) => {
     delete document.body.dataset.connected;

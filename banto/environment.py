@@ -115,7 +115,8 @@ def database(folder: Path) -> dict[str, Any]:
             # A deferred transaction that later writes fails at once, whatever the time-out.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL",
+            # Each thread would cache 2 MB, which the system caches anyway and any write voids.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-512",
         }
     else:  # A database that has gone without a word must not hold a thread for minutes.
         patience = {"connect_timeout": 5, "tcp_user_timeout": 15_000, "keepalives_idle": 15}

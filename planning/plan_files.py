@@ -81,7 +81,8 @@ def sync(plan_id: int) -> None:
         if files.stamp(full_path(plan)) != stamp:
             stamp = "look again"  # it was written meanwhile, by banto or by someone else
         changed = problem != plan.file_problem
-        plan.update(file_stamp=stamp, file_problem=problem)
+        if changed or stamp != plan.file_stamp:
+            plan.update(file_stamp=stamp, file_problem=problem)
         if changed:
             revisions.announce(plan)
 
@@ -128,7 +129,8 @@ def _reconcile(plan: Plan) -> str:
     if plan.checkout != checkout:
         plan.update(checkout=checkout)
     if plan.latest and text == plan.latest.content:
-        plan.update(on_disk=plan.latest)
+        if plan.on_disk_id != plan.latest_id:
+            plan.update(on_disk=plan.latest)
     # An editor empties a file before it fills it, so an empty one is never a revision.
     elif text.strip() and not (plan.on_disk and text == plan.on_disk.content):
         document.sections(text)  # Parsed now and remembered, so that no transaction waits for it.

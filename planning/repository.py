@@ -65,11 +65,11 @@ def check(plan: Plan, *, fetch: bool) -> None:
         moved_on = _endings(repositories.changed_files(git_dir, since, base))
         missing = sorted({file.path for file in named if file.is_changed} - existing)
         changed = sorted({file.path for file in named} & moved_on)
-        plan.update(base_commit=since)
+        if since != plan.base_commit:
+            plan.update(base_commit=since)
     facts = {"missing": missing, "changed": changed}
-    is_news = facts != plan.file_facts
-    plan.update(file_facts=facts)
-    if is_news:
+    if facts != plan.file_facts:
+        plan.update(file_facts=facts)
         events.publish(plan.task, "review.changed", board=False, planId=plan.pk)
 
 

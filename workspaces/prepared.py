@@ -42,7 +42,9 @@ def rows(build: Callable[[*Arguments], QuerySet[Any, Row]]) -> Callable[[*Argume
 
 
 def first(build: Callable[[*Arguments], QuerySet[Any, Row]]) -> Callable[[*Arguments], Row | None]:
-    at_most_one = rows(lambda *arguments: build(*arguments)[:1])
+    @rows
+    def at_most_one(*arguments: *Arguments) -> QuerySet[Any, Row]:
+        return build(*arguments)[:1]
 
     @wraps(build)
     def run(*arguments: *Arguments) -> Row | None:
@@ -52,7 +54,9 @@ def first(build: Callable[[*Arguments], QuerySet[Any, Row]]) -> Callable[[*Argum
 
 
 def exists(build: Callable[[*Arguments], QuerySet[Any, Any]]) -> Callable[[*Arguments], bool]:
-    at_most_one = rows(lambda *arguments: build(*arguments).order_by().values("pk")[:1])
+    @rows
+    def at_most_one(*arguments: *Arguments) -> QuerySet[Any, Any]:
+        return build(*arguments).order_by().values("pk")[:1]
 
     @wraps(build)
     def run(*arguments: *Arguments) -> bool:

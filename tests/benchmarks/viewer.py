@@ -5,6 +5,7 @@ import html
 import json
 import re
 import time
+from contextlib import suppress
 
 import httpx
 from websockets.asyncio.client import connect
@@ -45,13 +46,11 @@ class Viewer:
         self.regions = {}
         page = await self._get(self.path, self.pages)
         path = re.search(r'data-socket="([^"]*)"', page)[1]
-        async with (
-            socket(self.banto, path, self.cookies) as events,
-            asyncio.TaskGroup() as self.work,
-        ):
-            listening = self.work.create_task(self._listen(events))
-            await asyncio.sleep(seconds)
-            listening.cancel()
+        async with socket(self.banto, path, self.cookies) as events:
+            # Leaving a page gives up what it was fetching.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds), asyncio.TaskGroup() as self.work:
+                    await self._listen(events)
 
     async def _listen(self, events):
         await events.send("visible")

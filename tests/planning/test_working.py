@@ -17,8 +17,8 @@ pytestmark = pytest.mark.usefixtures("trusted")
 MCP_SERVER = """
 import time
 time.sleep(5)  # as slow to start as one that npx fetches
-from mcp.server import MCPServer
-server = MCPServer("own")
+from mcp.server.fastmcp import FastMCP
+server = FastMCP("own")
 server.tool(name="ping")(lambda: "pong")
 server.run()
 """

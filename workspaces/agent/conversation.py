@@ -77,7 +77,8 @@ class Conversation:
 
     async def _watch(self) -> None:
         try:
-            while not await sync_to_async(self.recorder.should_stop)():
+            should_stop = sync_to_async(self.recorder.should_stop)
+            while not (self.recorder.may_have_to_stop and await should_stop()):
                 await self._flush()
                 await asyncio.sleep(TICK)
         except Exception as error:  # An agent that nobody can follow or stop must not go on.

@@ -16,7 +16,7 @@ from workspaces.agent.workflows import ToolCall, Workflow
 from workspaces.models import Message, Session, Turn
 
 LONGEST_REPLY = 512 * limits.KIB
-LOOK_FOR_A_STOP = 0.3  # seconds between queries
+LOOK_FOR_A_STOP = 0.5  # seconds between queries
 
 
 class Recorder:
@@ -67,9 +67,14 @@ class Recorder:
         self._set_reply(self._reply, self._reply.text + text)
         self._announce()
 
-    def should_stop(self) -> bool:
+    @property
+    def may_have_to_stop(self) -> bool:
+        """Needs no query, so any thread may ask."""
         is_due = time.monotonic() >= self._next_look or nodes.stopping.is_set()
-        if is_due and not self._is_over:
+        return is_due or self.was_stopped or self.was_cut_short or bool(self.failure)
+
+    def should_stop(self) -> bool:
+        if self.may_have_to_stop and not self._is_over:
             self._next_look = time.monotonic() + LOOK_FOR_A_STOP
             # While this waits for the database, so does all else that the CLI says.
             [row] = outages.outlast(lambda: _stop_and_end(self.turn.pk), unless=nodes.stopping)

@@ -9,6 +9,7 @@ from django.core.management import BaseCommand, CommandError
 from filelock import Timeout
 
 from banto.database import migrate
+from banto.server import memory
 from workspaces import accounts, nodes
 from workspaces.models import Node
 
@@ -30,6 +31,7 @@ class Command(BaseCommand):
         except OSError as error:
             raise CommandError(f"--host {host} is not an address of this machine.") from error
 
+        memory.leave_out_extras()
         # Importing Daphne installs Twisted's reactor, which other commands must not pay for.
         from banto.server.process import serve
 

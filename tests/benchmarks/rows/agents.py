@@ -26,13 +26,15 @@ class Script:
     def __init__(self):
         self.is_over = threading.Event()
         self.calls = []  # when, and by whom
-        self.due = {}
+        self.due, self.order, self.drafts = {}, {}, {}
 
     def __call__(self, request):
         if request.kind != "main":
             return SIDE_REPLY
         file, step = turns.plan_path(request), len(request.tool_results)
         due = self.due.get(file, time.monotonic())
+        # They begin together, but people's agents do not keep in step.
+        turn_to_edit = self.order.setdefault(file, len(self.order)) % 5
         if self.is_over.wait(due - time.monotonic()):
             return {"text": "Done."}
         self.due[file] = max(due, time.monotonic()) + PERIOD
@@ -41,8 +43,9 @@ class Script:
             return turns.read_plan(request)
         if step == 1:
             return turns.write_plan(samples.plan(300, f"Draft 1. {file}"))(request)
-        if step % 5 == 1:
-            return turns.edit_plan(f"Draft {step - 5}.", f"Draft {step}.")(request)
+        if step % 5 == turn_to_edit:
+            last, self.drafts[file] = self.drafts.get(file, 1), step
+            return turns.edit_plan(f"Draft {last}.", f"Draft {step}.")(request)
         return turns.use("Grep", pattern="hello") if step % 2 else turns.use("Glob", pattern="*.py")
 
     @property

@@ -4,7 +4,7 @@ from datetime import tzinfo
 from urllib.parse import unquote
 from zoneinfo import ZoneInfo
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -12,6 +12,7 @@ from django.views.decorators.http import require_GET
 
 from banto import spend
 from planning.review import overview
+from tickets import progress
 from workspaces import access, board
 from workspaces.models import Message, Question, Session, Task, Turn
 from workspaces.views.http import Request
@@ -57,13 +58,10 @@ def _agents(tasks: QuerySet[Task]) -> QuerySet[Session]:
     )
 
 
-def _published(tasks: QuerySet[Task]) -> QuerySet[Task]:
-    kept = Q(children__deleted_at=None) & ~Q(children__ticket__outcome="Closed")
-    counted = tasks.annotate(
-        total=Count("children", filter=kept),
-        finished=Count("children", filter=kept & Q(children__status=Task.Status.DONE)),
-    )
-    return counted.filter(total__gt=0).order_by("-id")
+def _published(tasks: QuerySet[Task]) -> list[tuple[Task, progress.Progress]]:
+    parents = list(tasks.filter(pk__in=Task.objects.values("parent")).order_by("-id"))
+    counts = progress.of_each([task.pk for task in parents])
+    return [(task, counts[task.pk]) for task in parents if task.pk in counts]
 
 
 def _time_of_day(zone: tzinfo) -> str:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 
 from planning import plans
 from planning.models import Plan
-from tickets import editing
+from tickets import editing, progress
 from tickets.models import Amendment, Issue, Ticket
 from tickets.preview import Preview
 from workspaces import prepared
@@ -37,7 +37,7 @@ def next_step(task: Task, user: User) -> NextStep | None:
         return NextStep("Create tickets", "ticket", url, "tickets")
     if last.revision_id != plan.final_id and Preview(plan).due:
         return NextStep("Update tickets", "ticket", url, "tickets")
-    done, total = _progress([task.pk]).get(task.pk, (0, 0))
+    done, total = progress.of(task)
     if total and done == total:
         return NextStep(
             "Finish", "check", reverse("task-move", args=[task.pk]), values={"status": "done"}
@@ -49,7 +49,7 @@ def next_step(task: Task, user: User) -> NextStep | None:
 
 
 def progress_panel(task: Task, user: User) -> Panel:
-    done, total = _progress([task.pk]).get(task.pk, (0, 0))
+    done, total = progress.of(task)
     return ("tickets/_progress_panel.html", {"done": done, "total": total}) if total else None
 
 
@@ -65,22 +65,10 @@ def card_marks(tasks: Sequence[Task]) -> Iterator[tuple[int, Mark]]:
         # Worth a word only where the card and its issue disagree.
         state = "" if is_open != (task_id in closed) else " open" if is_open else " closed"
         yield task_id, Mark("issue", f"#{number}{state}", url=url)
-    for task_id, (done, total) in _progress(ids).items():
+    for task_id, (done, total) in progress.of_each(ids).items():
         yield task_id, Mark("ticket", f"{done} of {total} done", "is-ok" if done == total else "")
     for task_id in set(_amended(ids)) - closed:
         yield task_id, Mark("diff", "Plan changed", "is-waiting")
-
-
-def _progress(task_ids: list[int]) -> dict[int, tuple[int, int]]:
-    return {parent: (done, total) for parent, done, total in _counted_children(task_ids)}
-
-
-@prepared.rows
-def _counted_children(task_ids: list[int]) -> QuerySet[Task, tuple[int, int, int]]:
-    children = Task.objects.filter(parent__in=task_ids, deleted_at=None)
-    by_parent = children.exclude(ticket__outcome="Closed").order_by().values("parent")
-    counted = by_parent.annotate(done=Count("pk", Q(status=Task.Status.DONE)), total=Count("pk"))
-    return counted.values_list("parent", "done", "total")
 
 
 @prepared.rows

@@ -414,7 +414,14 @@ class Migration(migrations.Migration):
                 (
                     "outcome",
                     models.CharField(
-                        blank=True, help_text="Of its last publication.", max_length=20
+                        blank=True,
+                        choices=[
+                            ("Created", "Created"),
+                            ("Updated", "Updated"),
+                            ("Closed", "Closed"),
+                        ],
+                        help_text="Of its last publication.",
+                        max_length=20,
                     ),
                 ),
                 ("problem", models.TextField(blank=True)),

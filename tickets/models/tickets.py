@@ -55,6 +55,11 @@ class Ticket(SharedRow):
     and its `revision` is the one that the plan's tickets were last brought up to.
     """
 
+    class Outcome(models.TextChoices):
+        CREATED = "Created"
+        UPDATED = "Updated"
+        CLOSED = "Closed"
+
     class State(models.TextChoices):
         DRAFT = "draft"
         PUBLISHING = "publishing"
@@ -92,7 +97,9 @@ class Ticket(SharedRow):
         Publication, models.SET_NULL, null=True, blank=True, related_name="tickets"
     )
     wants_closing = models.BooleanField(default=False)
-    outcome = models.CharField(max_length=20, blank=True, help_text="Of its last publication.")
+    outcome = models.CharField(
+        max_length=20, choices=Outcome, blank=True, help_text="Of its last publication."
+    )
     problem = models.TextField(blank=True)
     sent = models.JSONField(default=dict, blank=True, help_text="The substance last published.")
     links = models.JSONField(

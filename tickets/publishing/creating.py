@@ -25,7 +25,10 @@ def create(row: Row, run: Run) -> None:
         with transaction.atomic():
             cards.place(row, by=run.by)
             ticket.update(
-                state=State.PUBLISHED, outcome="Created", sent=row.substance(), issue=None
+                state=State.PUBLISHED,
+                outcome=Ticket.Outcome.CREATED,
+                sent=row.substance(),
+                issue=None,
             )
         return
     fields = base.Fields(
@@ -122,5 +125,7 @@ def _arrived(
         assignees=ticket.sent["assignees"],
         milestone=ticket.sent["milestone"],
     )
-    ticket.update(state=State.PUBLISHED, outcome="Created", problem=dropped_fields(sent, found))
+    ticket.update(
+        state=State.PUBLISHED, outcome=Ticket.Outcome.CREATED, problem=dropped_fields(sent, found)
+    )
     sync.take(issue, found)

@@ -25,7 +25,7 @@ def update(row: Row, run: Run) -> None:
             raise Rejected(f"{deleted} Retry makes a new one.") from deleted
     with transaction.atomic():
         cards.place(row, by=run.by)
-        outcome = ticket.outcome or "Updated"
+        outcome = ticket.outcome or Ticket.Outcome.UPDATED
         ticket.update(
             state=State.PUBLISHED,
             sent=substance,
@@ -40,7 +40,7 @@ def close(row: Row, run: Run) -> None:
         sync.take(issue, run.tracker(issue).update(issue.ref.number, Fields(is_open=False)))
     elif ticket.card:
         cards.close(ticket.card, by=run.by)
-    ticket.update(state=State.PUBLISHED, outcome="Closed", wants_closing=False)
+    ticket.update(state=State.PUBLISHED, outcome=Ticket.Outcome.CLOSED, wants_closing=False)
 
 
 @transaction.atomic

@@ -126,7 +126,8 @@ export function close(form) {
 }
 
 document.addEventListener("banto:morphing", ({ target }) => {
-  if (target.id === "plan-notes") focused = document.activeElement;
+  // Not the body, since focusing even that would lay the page out an extra time.
+  if (target.id === "plan-notes" && document.activeElement !== document.body) focused = document.activeElement;
 });
 document.addEventListener("banto:morphed", ({ target }) => target.id === "plan-notes" && sync());
 sync();

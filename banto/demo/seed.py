@@ -8,7 +8,7 @@ from django.db import transaction
 from banto.demo import script
 from planning import imports
 from planning.models import Plan
-from planning.review import threads, verdicts
+from planning.review import signoff, threads, verdicts
 from planning.text.anchors import Span
 from tickets import proposals
 from tickets.publishing import confirming
@@ -46,8 +46,9 @@ def fill(repository: Path) -> None:
             tasks.create_task(
                 project, by=tomas, title=title, status=status, assignee=assignee, labels=labels
             )
-    _in_review(project, you, aiko)
+    _revised(project, you, aiko)
     _published(project, tomas)
+    _in_review(project, tomas)
     asking = tasks.create_task(
         project, by=you, title="Let customers pause a subscription", labels=["feature"]
     )
@@ -73,7 +74,7 @@ def _with_plan(project: Project, owner: User, content: str) -> Plan:
     return imports.from_text(task, by=owner, content=content)
 
 
-def _in_review(project: Project, you: User, aiko: User) -> None:
+def _revised(project: Project, you: User, aiko: User) -> None:
     content = (script.FOLDER / "retries.md").read_text(encoding="utf-8")
     plan = _with_plan(project, you, content)
     line = content.split("\n").index("and never charge twice.") + 1
@@ -90,7 +91,12 @@ def _in_review(project: Project, you: User, aiko: User) -> None:
         workflow="plan",
         prompt="Aiko has reviewed this. Please go through her comments.",
     )
-    tasks.update_task(plan.task, by=you, status="review")
+
+
+def _in_review(project: Project, tomas: User) -> None:
+    goal = "Charge only for the days that are left when a customer changes plan."
+    plan = _with_plan(project, tomas, script.draft("Prorate plan changes", goal, "Behind a flag"))
+    signoff.request_reviews(plan, by=tomas, usernames=[VISITOR, "aiko"])
 
 
 def _published(project: Project, tomas: User) -> None:

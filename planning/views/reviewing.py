@@ -121,6 +121,17 @@ class Reviewing:
     def has_approved(self) -> bool:
         return bool(self.reviews) and self.user in signoff.approvers(self.plan)
 
+    @property
+    def is_approval_next(self) -> bool:
+        """Not where the header offers Finalize, which counts as an approval."""
+        plan = self.plan
+        if self.has_approved or plan.is_final:
+            return False
+        if self.is_awaited or plan.commanding_session or plan.status == Plan.Status.REVIEW:
+            return True
+        may_finalize = access.is_developer(self.user, plan.task.project)
+        return not may_finalize or bool(signoff.obstacles(plan))
+
 
 @prepared.rows
 def _reviews(plan: Plan) -> QuerySet[Review]:

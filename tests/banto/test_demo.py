@@ -75,6 +75,7 @@ def plan_to_tickets(api):
 
 def test_whatever_the_visitor_does_goes_somewhere(visitor):
     assert "Retry failed card payments" in visitor.board.text
+    assert "tomas asked you to review" in visitor.http.get("/").text
     for path in ("/", "/admin/", "/manual/", "/nowhere/"):
         assert "replies are scripted" in visitor.http.get(path).text, path
     assert visitor.http.get("/demo/guess").status_code == 404

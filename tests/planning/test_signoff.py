@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -21,6 +22,17 @@ def test_by_default_one_person_approves_and_finalizes_at_once(tomas):
     assert tomas.finalize()["status"] == "final"
     assert states(tomas) == {"tomas": "approve"}
     assert tomas.get("reviewers")["approvalNotes"][0]["text"] == "Start on Monday."
+
+
+def test_a_page_stresses_one_next_step(tomas, client, task, developer, reviewer):
+    def stressed(person):
+        client.force_login(person)
+        page = client.get(f"/tasks/{task.pk}/plan/").text
+        buttons = re.findall(r'class="button primary"[^>]*>(.*?)</', page.replace("</svg>", ""))
+        return {word for word in ("Approve", "Finalize") if word in "".join(buttons)}
+
+    assert stressed(developer) == {"Finalize"}
+    assert stressed(reviewer) == {"Approve"}
 
 
 def test_the_status_follows_the_review(tomas, aiko, api, task):

@@ -4,6 +4,7 @@ import os
 import sys
 
 from banto.client import commands
+from banto.client.errors import Code
 
 # These manage the schema themselves or never open the database.
 NEEDS_NO_MIGRATION = {
@@ -61,14 +62,26 @@ def _django(arguments: list[str]) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "banto.settings")
     import django
     from django.core.exceptions import ImproperlyConfigured
-    from django.core.management import CommandError, execute_from_command_line
+    from django.core.management import CommandError, execute_from_command_line, get_commands
 
     from banto.database import migrate
 
     try:
         django.setup()
+        _require_known(arguments[0], [*get_commands(), "help"])
         if arguments[0] not in NEEDS_NO_MIGRATION and not {"-h", "--help"} & set(arguments):
             migrate()
     except (ImproperlyConfigured, CommandError) as error:
         sys.exit(f"banto: {error}")
     execute_from_command_line(["banto", *arguments])
+
+
+def _require_known(name: str, of_django: list[str]) -> None:
+    """Before migrating, so that a slip makes no database."""
+    from difflib import get_close_matches
+
+    if name not in of_django:
+        close = get_close_matches(name, [*commands.NAMES, "demo", *of_django], n=1)
+        hint = f"Did you mean `banto {close[0]}`?" if close else "`banto --help` lists them."
+        print(f"banto: there is no command “{name}”. {hint}", file=sys.stderr)
+        sys.exit(Code.USAGE)

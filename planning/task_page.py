@@ -67,7 +67,7 @@ def reviewers_panel(task: Task, user: User) -> tuple[str, dict[str, Any]] | None
     context = {
         "plan": plan,
         "standings": signoff.standings(plan),
-        "missing": [] if plan.is_final else signoff.obstacles(plan),
+        "missing": signoff.still_needed(plan),
         "notes": signoff.approval_notes(plan),
     }
     return "planning/review/_reviewers.html", context

@@ -1,4 +1,4 @@
-"""Telling whoever has started a ticket that its part of the plan has changed."""
+"""Flagging a ticket whose part of the plan changed after work began, or went altogether."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -21,10 +21,10 @@ def is_started(card: Task) -> bool:
 
 def note(ticket: Ticket, old: Revision, new: Revision) -> None:
     card = ticket.card
-    if card is None or old == new or not is_started(card):
+    if card is None or old == new or card.is_closed:
         return
     before, after = _text(ticket, old), _text(ticket, new)
-    if before == after:
+    if before == after or not (is_started(card) or None in (before, after)):
         return
     rows = diffs.compare(markdown.lines_of(before or ""), markdown.lines_of(after or ""))
     patch = "" if after is None else limits.clip(diffs.as_patch(rows), LONGEST_PATCH)

@@ -41,11 +41,11 @@ def _of_worktree(workspace: Workspace) -> list[str]:
         parts = {"uncommitted file": files, "unpushed commit": commits}
         work = " and ".join(_count(number, noun) for noun, number in parts.items() if number)
         saved = f"{work} will be saved" if work else "There is no uncommitted or unpushed work"
-    return [
-        f"{saved}.",
-        f"The worktree and the local branch {workspace.branch} are removed. "
-        "Reopening the task brings them back as they were.",
-    ]
+    if workspace.keeps_branch:
+        removed = f"The worktree is removed, and the branch {workspace.branch} is kept."
+    else:
+        removed = f"The worktree and the local branch {workspace.branch} are removed."
+    return [f"{saved}.", f"{removed} Reopening the task brings all back as it was."]
 
 
 def _count(number: int, noun: str) -> str:

@@ -44,6 +44,9 @@ def notify(
     What the agent does (`by` nobody) is no news to someone who is watching the task.
     """
     wanted = {person.pk for person in people if person and person != by}
+    excerpt = excerpt[:2000]
+    if kind in (Kind.MENTION, Kind.REPLY, Kind.REVIEW, Kind.FINISHED):  # These quote markdown.
+        excerpt = markdown.without_marks(excerpt)
     watching = Presence.on(task).values_list("user", flat=True)
     for person in access.people_in(task.project).filter(pk__in=wanted):
         if subject:
@@ -54,7 +57,7 @@ def notify(
             task=task,
             kind=kind,
             title=title,
-            excerpt=Truncator(" ".join(excerpt[:2000].split())).chars(300),
+            excerpt=Truncator(" ".join(excerpt.split())).chars(300),
             url=url or task.get_absolute_url(),
             subject=subject,
             read_at=timezone.now() if has_seen else None,

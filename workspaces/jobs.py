@@ -36,7 +36,8 @@ def list_branches(project_id: int) -> list[str]:
 @shared_task(ignore_result=False, throws=(Refused,))
 def count_unsaved(workspace_id: int) -> tuple[int, int]:
     workspace = Workspace.objects.get(pk=workspace_id)
-    return worktrees.count_unsaved(workspace.folder, workspace.start_commit)
+    base = f"refs/heads/{workspace.task.project.base_branch}"
+    return worktrees.count_unsaved(workspace.folder, safe=[workspace.start_commit, base])
 
 
 @shared_task

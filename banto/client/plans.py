@@ -57,7 +57,13 @@ def push(options: Namespace) -> None:
         named = limits.clip(title_of(content) or Path(options.file).stem, 400)
         task = server.post("/tasks", {"projectId": project["id"], "title": named})
     body = {"content": content, "baseRevision": options.base}
+    before = server.maybe(f"/tasks/{task['id']}/plan")
     plan = server.call("PUT", f"/tasks/{task['id']}/plan", body)
+    if before and options.base is None and plan["revision"] > before["revision"]:
+        output.warn(
+            f"This replaced revision {before['revision']}, which stays in the history. "
+            "With --base, a plan that has changed since you read it is left alone."
+        )
     said = f"{task['key']} revision {plan['revision']} {plan['url']}"
     output.result(plan | {"taskId": task["id"]}, said, as_json=options.json)
 
@@ -65,7 +71,9 @@ def push(options: Namespace) -> None:
 def _plan_of(server: Server, task: Json) -> Json:
     if plan := server.maybe(f"/tasks/{task['id']}/plan"):
         return plan
-    raise Failure(editing.NO_PLAN, Code.NOT_FOUND)
+    raise Failure(
+        f"{task['key']} has no plan yet. Start a session, or push a file.", Code.NOT_FOUND
+    )
 
 
 def _read(name: str) -> str:
@@ -73,6 +81,8 @@ def _read(name: str) -> str:
     try:
         with sys.stdin.buffer if name == "-" else open(name, "rb") as file:
             content = encoding.read(file)
+    except FileNotFoundError:
+        raise Failure(f"There is no file {name}. The last argument is the plan's file.") from None
     except Refused as refused:
         raise Failure(f"{name}: {refused}") from None
     if not content.strip():

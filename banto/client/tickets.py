@@ -21,10 +21,12 @@ def preview(options: Namespace) -> None:
 
 def publish(options: Namespace) -> None:
     server = Server.chosen()
-    url = f"/tasks/{finding.task(server, options.task)['id']}/tickets"
+    task = f"/tasks/{finding.task(server, options.task)['id']}"
+    url = f"{task}/tickets"
     found = _preview(server, url)
+    is_draft = server.get(f"{task}/plan")["status"] != "final"  # The server then says why not.
     due = {one["id"]: one["action"] for one in _rows(found) if _is_due(one)}
-    if (due or options.push) and not found["publishing"]:
+    if (due or options.push or is_draft) and not found["publishing"]:
         body = {"version": options.expect or found["version"], "push": options.push}
         found = server.post(f"{url}/publish", body)
     columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn()

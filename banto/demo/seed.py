@@ -17,7 +17,7 @@ from workspaces.agent import sessions
 from workspaces.git.wrapper import git
 from workspaces.models import Project, Role, User
 
-VISITOR = "you"
+VISITOR = "guest"
 CARDS = [
     ("Let customers download past invoices", "backlog", "", ["feature"]),
     ("Round tax per line, not per invoice", "backlog", "tomas", ["bug"]),

@@ -80,6 +80,13 @@ def obstacles(plan: Plan) -> list[str]:
     return found
 
 
+def still_needed(plan: Plan) -> list[str]:
+    """The obstacles, if anything waits for them. A chat's working plan is never finalized."""
+    session = plan.commanding_session
+    is_moot = plan.is_final or plan.task.is_closed or (session and not session.is_terminal)
+    return [] if is_moot else obstacles(plan)
+
+
 def review_changed(plan: Plan, *, requested: bool = False) -> None:
     """Work the plan's status out again, and tell its pages."""
     if not plan.is_final:

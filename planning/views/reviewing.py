@@ -81,7 +81,12 @@ class Reviewing:
         is_carried_out = any(
             one.runs_commands and not one.is_archived for one in tasks.sessions_of(task)
         )
-        return is_planning and not is_carried_out
+        is_out_of_my_hands = self.obstacles and (plan.owner_id == self.user.pk or self.has_approved)
+        return is_planning and not is_carried_out and not is_out_of_my_hands
+
+    @cached_property
+    def obstacles(self) -> list[str]:
+        return signoff.still_needed(self.plan)
 
     @cached_property
     def checklist(self) -> tuple[int, int]:
@@ -130,7 +135,7 @@ class Reviewing:
         if self.is_awaited or plan.commanding_session or plan.status == Plan.Status.REVIEW:
             return True
         may_finalize = access.is_developer(self.user, plan.task.project)
-        return not may_finalize or bool(signoff.obstacles(plan))
+        return not may_finalize or bool(self.obstacles)
 
 
 @prepared.rows

@@ -24,7 +24,7 @@ def test_it_shows_only_ones_own_projects(world, admin, outsider, client):
         ("Credit notes for partial refunds", "Read app.py")
     ]
     assert [mark.text for _, mark in shown["in_review"]] == ["Your review"]
-    assert [(task.finished, task.total) for task in shown["published"]] == [(1, 2)]
+    assert [cards for _, cards in shown["published"]] == [(1, 2)]
 
     client.force_login(outsider)
     shown = client.get("/").context

@@ -5,7 +5,7 @@ import re
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.urls import resolve
+from django.urls import resolve, reverse
 
 from tests.banto.test_access import TABLE
 from tests.support.world import World
@@ -26,6 +26,7 @@ def fragments(world):
     return [
         "/inbox/count/",
         f"/tasks/{plan.task_id}/frame/",
+        reverse("task-presence", args=[plan.task_id]),
         f"/tasks/{plan.task_id}/plan/panel/?view=changes",
         f"/tasks/{plan.task_id}/plan/choices/",
         f"/sessions/{world.asking.pk}/chat/",

@@ -89,7 +89,10 @@ def test_a_question_can_be_handed_on_and_the_turns_end_is_reported(
     api, aiko, task, model, developer, reviewer
 ):
     model.add(
-        turns.ask(), "All done.", {"status": 429, "headers": {"retry-after": "30"}}, "Seen live."
+        turns.ask(),
+        "**All** `done`.",
+        {"status": 429, "headers": {"retry-after": "30"}},
+        "Seen live.",
     )
     chat = Chat.run(api, task.pk)
     assert (unread(api), needs(api), needs(aiko)) == (["question"], ["question"], [])

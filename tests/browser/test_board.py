@@ -172,11 +172,12 @@ def test_a_slow_or_broken_link_loses_nothing_and_fakes_nothing(page, console, pr
     console[:] = [line for line in console if "DISCONNECTED" not in line and "htmx" not in line]
 
 
-def test_back_shows_the_page_and_not_its_fragment(page, project, task):
+def test_back_shows_the_page_and_not_its_fragment(page, api, project, task):
+    visit(page, f"{project['url']}?q=retry")
     with page.expect_response(
         lambda response: "hx-request" in response.request.headers and "q=" in response.url
     ):
-        visit(page, f"{project['url']}?q=retry")
+        api.patch(f"/tasks/{task['id']}", {"status": "ready"})
     card(page, task["title"]).click()
     page.wait_for_selector("#task-header")
     page.go_back()

@@ -26,9 +26,9 @@ def test_from_signing_in_to_published_tickets(machine, api):
 
     assert machine.json("task", "new", "Second")["key"] == "BIL-2"
     assert machine.run("task", "list").stdout.split()[:3] == ["BIL-1", "backlog", "Retry"]
-    assert machine.run("plan", "show", "BIL-1", expect=4).stderr == "No plan.md found yet.\n"
+    assert "BIL-1 has no plan yet" in machine.run("plan", "show", "BIL-1", expect=4).stderr
     machine.run("plan", "show", "BIL-9", expect=4)
-    machine.run("plan", "push", "missing.md", expect=1)
+    assert "last argument" in machine.run("plan", "push", "BIL-1", expect=1).stderr
     (machine.folder / "plan.md").write_text(turns.PLAN, encoding="utf-16", newline="\r\n")
     assert machine.json("plan", "push", "plan.md")["taskId"] == 3
     assert machine.run("plan", "show", "3").stdout == turns.PLAN
@@ -43,6 +43,10 @@ def test_from_signing_in_to_published_tickets(machine, api):
     assert "on GitHub" in machine.run("tickets", "publish", "3", "--push", expect=5).stderr
     assert machine.json("task", "list", "--status", "ready")["count"] == 3
 
+    assert "replaced revision" in machine.run("plan", "push", "3", "-", stdin="# Other").stderr
+    assert "is not final" in machine.run("tickets", "preview", "3").stdout
+    assert "Finalize" in machine.run("tickets", "publish", "3", expect=5).stderr
+
     machine.env["BANTO_URL"] = sandbox.NOWHERE  # The kept token is not for this one.
     machine.run("task", "list", expect=3)
 
@@ -56,6 +60,7 @@ def test_the_client_loads_no_server_and_help_starts_with_bantos_own(tmp_path):
     said = machine.run("--help").stdout
     assert said.index("chat TASK") < said.index("createsuperuser")
     assert machine.run("--version").stdout.startswith("banto 0.")
+    assert "Did you mean `banto task`?" in machine.run("tasks", expect=2).stderr
     assert not (tmp_path / "data/banto.db").exists()
 
 

@@ -35,6 +35,18 @@ def test_a_page_stresses_one_next_step(tomas, client, task, developer, reviewer)
     assert stressed(reviewer) == {"Approve"}
 
 
+def test_the_bar_says_what_the_rule_wants_and_offers_no_futile_start(
+    tomas, rule, client, task, trusted
+):
+    client.force_login(trusted)
+    assert "Approve and start" in client.get(f"/tasks/{task.pk}/plan/panel/").text
+    rule(requiredApprovals=1)
+    tomas.submit("approve")
+    pane = client.get(f"/tasks/{task.pk}/plan/panel/").text
+    assert "To finalize it needs 1 more approval" in pane
+    assert "Approve and start" not in pane
+
+
 def test_the_status_follows_the_review(tomas, aiko, api, task):
     assert (
         "not on this project" in tomas.put("reviewers", {"usernames": ["x"]}, expect=422)["detail"]

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support import turns
 from tests.support.chat import Chat
 from tests.support.github import LOSE_ANSWER
 from tickets.text import identity
@@ -112,6 +113,14 @@ def test_a_phase_rewritten_beyond_recognition_can_be_joined_to_its_issue(plain, 
     plain.publish()
     assert len(github.issues) == 2
     assert "By text message." in github.issues[1]["body"]
+
+
+def test_a_card_whose_section_is_gone_says_so_before_anyone_starts_it(tickets, api):
+    tickets.publish()
+    kept, gone = tickets.each("taskId")
+    tickets.amend(turns.PLAN[turns.PLAN.index("## Phase 2") :], "")
+    flags = [api.get(f"/tasks/{card}/amendments")["count"] for card in (kept, gone)]
+    assert flags == [0, 1]
 
 
 def test_a_started_tickets_assignee_and_agent_get_the_difference_once(tickets, api, model):

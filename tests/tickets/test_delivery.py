@@ -87,6 +87,11 @@ def test_with_no_remote_it_commits_and_keeps_the_branch(work, api, repository, c
     work.deliver()
     branch = api.get(work.url)["branch"]
     assert f"merge {branch}" in client.get(f"{work.url}/changes/").text
+    assert "1 unpushed commit" in str(api.get(f"{work.url}/finish-preview"))
+    repos.git(repository, "merge", branch)
+    said = str(api.get(f"{work.url}/finish-preview"))
+    assert "no uncommitted or unpushed work" in said
+    assert f"{branch} is kept" in said
     work.write("more.py")
     assert f"merge {branch}" not in client.get(f"{work.url}/changes/").text
     api.patch(work.url, {"status": "done"})

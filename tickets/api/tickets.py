@@ -25,6 +25,8 @@ def show_preview(plan: Plan, paging: Paging | None = None) -> dict[str, Any]:
     preview, last, pull = Preview(plan), plan.publications.last(), plan.task.pull_requests.last()
     running = last if last and last.finished_at is None else None
     warnings = [bodies.link_warning(preview), last.warning if last else ""]
+    if not plan.is_final and preview.revision != plan.head:
+        warnings.append(f"Revision {plan.head.number} is not final, so no ticket follows it yet.")
     return (paging or Paging.model_construct()).of(preview.rows, schemas.show) | {
         "version": preview.version,
         "revision": preview.revision.number,

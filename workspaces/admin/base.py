@@ -106,10 +106,17 @@ class RowAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return f"{count} {self.opts.verbose_name if count == 1 else self.opts.verbose_name_plural}"
 
     def _shortened(self, name: Any) -> Any:
-        """A column that can hold long text shows its start."""
+        """A column that can hold long text shows its start, and a cost four decimals."""
         field = next((field for field in self.opts.fields if field.name == name), None)
         if field and (field.is_relation or isinstance(field, models.TextField)):
             return _column(name, field.verbose_name, lambda row: getattr(row, name), ordering=name)
+        if isinstance(field, models.FloatField):
+            return _column(
+                name,
+                field.verbose_name,
+                lambda row: round(getattr(row, name) or 0, 4),
+                ordering=name,
+            )
         return name
 
 

@@ -25,7 +25,7 @@ class PersonForm(forms.ModelForm):  # type: ignore[type-arg]
 
 @admin.register(User)
 class PersonAdmin(EditableAdmin, DeletableAdmin):
-    list_display = ["email", "is_active", "may_run_commands", "is_superuser", "last_login"]
+    list_display = ["email", "is_active", "may_run_commands", "is_admin", "last_login"]
     list_filter = ["is_active", "may_run_commands", "is_superuser"]
     search_fields = ["username", "first_name", "last_name", "email"]
     ordering = ["username"]
@@ -63,6 +63,10 @@ class PersonAdmin(EditableAdmin, DeletableAdmin):
 
     def remove(self, row: User, by: User) -> None:
         people.remove(row, by=by)
+
+    @admin.display(description="Admin", boolean=True, ordering="is_superuser")
+    def is_admin(self, user: User) -> bool:
+        return user.is_superuser
 
     def roles(self, user: User) -> str:
         held = user.memberships.select_related("project")

@@ -84,11 +84,12 @@ def ignored_files(folder: Path) -> list[str]:
     return [path for path in paths if path and not path.endswith("/")]
 
 
-def count_unsaved(folder: Path, start: str) -> tuple[int, int]:
-    """How many files are uncommitted, and how many commits since `start` are on no remote."""
+def count_unsaved(folder: Path, *, safe: list[str]) -> tuple[int, int]:
+    """How many files are uncommitted, and how many commits neither a remote nor `safe` has."""
     options = ("--porcelain", "--untracked-files=all")
     status = git(folder, "status", *options, timeout=10, env={"GIT_OPTIONAL_LOCKS": "0"})
-    commits = git(folder, "rev-list", "--count", "HEAD", "--not", "--remotes", start, "--")
+    beyond = ("HEAD", "--not", "--remotes", *safe)
+    commits = git(folder, "rev-list", "--count", "--ignore-missing", *beyond, "--")
     return len(status.splitlines()), int(commits)
 
 

@@ -59,6 +59,16 @@ def words_outside_code(text: str) -> str:
     return " ".join(child.content for child in inlines if child.type == "text")
 
 
+def without_marks(text: str) -> str:
+    """Its words on one line, for a preview."""
+    words = (
+        plain_text(one) if one.children else one.content
+        for one in _parser.parse(text)
+        if one.type != "html_block"
+    )
+    return " ".join(" ".join(words).split())
+
+
 def plain_text(inline: Token) -> str:
     kinds = {"text", "code_inline", "image"}
     parts = (

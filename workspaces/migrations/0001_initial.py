@@ -122,7 +122,7 @@ class Migration(migrations.Migration):
                     "may_run_commands",
                     models.BooleanField(
                         default=False,
-                        help_text="Lets this person cause commands to run as the server's user, such as a repository's push hooks. That is full trust in this installation and everything it can reach.",
+                        help_text="Lets this person start Feature, Bugfix and Terminal sessions, and otherwise cause commands to run as the server's user. That is full trust in this installation and everything it can reach.",
                     ),
                 ),
                 ("encrypted_github_token", models.TextField(blank=True, editable=False)),

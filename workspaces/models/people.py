@@ -13,8 +13,9 @@ class User(AbstractUser):
     may_run_commands = models.BooleanField(
         default=False,
         help_text=(
-            "Lets this person cause commands to run as the server's user, such as a repository's "
-            "push hooks. That is full trust in this installation and everything it can reach."
+            "Lets this person start Feature, Bugfix and Terminal sessions, and otherwise cause "
+            "commands to run as the server's user. That is full trust in this installation and "
+            "everything it can reach."
         ),
     )
 

@@ -26,6 +26,10 @@ from banto.client.plan_file import PlanFile, open_plan
 # Events are only hints, and there are none while the socket is down.
 POLL_SECONDS = 2
 UNSETTLED_LINES = 8
+HELP = (
+    "Enter sends, and Alt+Enter makes a new line. Ctrl+Y opens the plan, Ctrl+C stops the turn, "
+    "and Ctrl+D leaves. /retry goes on after a failure."
+)
 
 
 def run(options: Namespace) -> None:
@@ -75,7 +79,7 @@ class Chat:
                 else ""
             )
             note(
-                f"A message starts a {conversation.workflow} session. So does Enter "
+                f"A message starts a new {conversation.workflow} session. So does Enter "
                 f"alone, from the task's own words.{ending}"
             )
 
@@ -101,6 +105,8 @@ class Chat:
             await self._sync_file()
             if line == "/retry":
                 await asyncio.to_thread(conversation.act, "retry")
+            elif line == "/help":
+                self.transcript.note(HELP)
             elif asking is None:
                 await asyncio.to_thread(conversation.send, line)
             elif line:

@@ -62,6 +62,9 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
   [...elt.elements].forEach(untouch);
 });
 
+// As autofocus does, but without scrolling past what comes first, or raising a phone's keyboard.
+if (matchMedia("(hover: hover)").matches) document.querySelector("[data-focus]")?.focus({ preventScroll: true });
+
 toast.addEventListener("click", () => (toast.textContent = ""));
 
 document.addEventListener("keydown", (event) => {

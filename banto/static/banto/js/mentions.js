@@ -34,10 +34,9 @@ document.addEventListener("input", ({ target, isComposing }) => {
   offer();
 });
 document.addEventListener("focusout", close);
-list.addEventListener("pointerdown", (event) => {
-  event.preventDefault();
-  if (event.target !== list) accept(event.target.textContent);
-});
+// The field keeps the focus. The list stays until the click, or a tap would go on to what is beneath.
+list.addEventListener("mousedown", (event) => event.preventDefault());
+list.addEventListener("click", ({ target }) => target !== list && accept(target.textContent));
 document.addEventListener("keydown", (event) => {
   if (!isOpen() || event.isComposing || event.ctrlKey || event.metaKey) return;
   const current = list.querySelector("[aria-current]");

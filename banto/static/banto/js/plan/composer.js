@@ -53,6 +53,9 @@ export function extend(range, form = current) {
 }
 
 document.addEventListener("click", ({ target }) => "commentOnPlan" in target.dataset && open(null));
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("#note-toggle :checked")) document.getElementById("review-note").focus();
+});
 
 scroller.addEventListener("change", async ({ target }) => {
   if (target.name !== "suggesting" || !target.checked) return;

@@ -7,19 +7,19 @@ from tests.support.sandbox import ROOT
 
 pytestmark = pytest.mark.full
 
+NARROW, WIDE = ("dark", 390), ("light", 1440)
 TOO_WIDE = """() => [document.documentElement, document.querySelector("main")]
   .some((one) => one.scrollWidth > innerWidth)"""
 
 
 @pytest.fixture
 def check(page, screenshot):
-    """Wide and light, then narrow and dark."""
     found = []
 
-    def check(name):
+    def check(name, looks=(NARROW, WIDE)):
         page.wait_for_load_state()
         screenshot(page, f"admin-{name}")
-        for scheme, width in (("dark", 390), ("light", 1440)):
+        for scheme, width in looks:
             page.set_viewport_size({"width": width, "height": 900})
             found.extend(f"{name}, {one}" for one in axe.serious_faults(page, [scheme]))
             if page.evaluate(TOO_WIDE):
@@ -41,13 +41,14 @@ def fill(server, api):
 
 @pytest.mark.timeout(600)
 def test_every_models_pages_are_accessible(page, server, fill, check):
+    """In one look, since their templates are those that the next test sees in both."""
     fill()
     for model in every_model.models():
         page.goto(server.url + url_of(model))
-        check(f"{model._meta.model_name}-list")
+        check(f"{model._meta.model_name}-list", [NARROW])
         page.locator("#result_list tbody th a").first.click()
         expect(page.get_by_role("link", name="History")).to_be_visible()
-        check(model._meta.model_name)
+        check(model._meta.model_name, [NARROW])
     assert check.found == []
 
 

@@ -3,6 +3,7 @@
 import atexit
 import os
 import shutil
+import signal
 import tempfile
 from pathlib import Path
 
@@ -68,3 +69,5 @@ def enter():
     fresh = environment(folder) | carried | kept | {"DJANGO_SETTINGS_MODULE": "tests.settings"}
     os.environ.clear()
     os.environ.update(fresh)
+    # A shell starts a background job with Ctrl+C ignored, which the servers would inherit.
+    signal.signal(signal.SIGINT, signal.default_int_handler)

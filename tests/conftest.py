@@ -1,5 +1,6 @@
 """The fixed cast, and the real parts that tests share."""
 
+import gc
 import shutil
 import threading
 
@@ -33,6 +34,12 @@ def pytest_collection_modifyitems(config, items):
         ]
         config.hook.pytest_deselected(items=left_out)
         items[:] = [item for item in items if item not in left_out]
+
+
+def pytest_collection_finish():
+    """As the server does, so that collections do not walk every module again and again."""
+    gc.freeze()
+    gc.set_threshold(5000)
 
 
 @pytest.fixture(autouse=True)

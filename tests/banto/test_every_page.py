@@ -62,6 +62,7 @@ def test_hostile_text_stays_text(world, client):
     assert shown >= set(world.pages.values())
 
 
+@pytest.mark.full
 def test_queries_do_not_grow_with_the_work(world, client):
     board = world.pages["board"]
     urls = [*world.pages.values(), f"{board}?view=needs-me&q=pay", "/api/tasks", "/api/inbox"]

@@ -150,6 +150,7 @@ def test_on_random_edits_it_is_never_wrong_and_seldom_gives_up():
 
 
 @pytest.mark.parametrize("kind", ["rewritten", "repetitive", "reversed"])
+@pytest.mark.full
 def test_the_work_grows_in_step_with_the_plan(kind):
     """Counts function calls, since a clock would make this flaky."""
 

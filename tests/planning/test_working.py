@@ -99,6 +99,7 @@ def test_a_subagents_call_is_held(api, task, model):
     assert [(chat.worktree / name).exists() for name in ("one", "two")] == [True, False]
 
 
+@pytest.mark.full
 def test_the_repositorys_settings_skills_and_servers_load(api, task, model, repository, project):
     settings = {
         "permissions": {"allow": ["Bash(touch *)"], "deny": ["Bash(touch denied)"]},
@@ -224,6 +225,7 @@ def test_approve_and_start_continues_the_conversation(api, task, model, commit_p
     assert api.get("/tasks")["count"] == 1
 
 
+@pytest.mark.full
 def test_a_branch_follows_its_base_until_it_has_work_and_then_conflicts_go_to_the_agent(
     api, task, model, repository
 ):

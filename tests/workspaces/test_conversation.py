@@ -144,6 +144,7 @@ def test_stop_twice_is_harmless(api, task, model, hold):
     assert last_prompt(model).count("Plan the retries.") == 1
 
 
+@pytest.mark.full
 def test_stop_ends_a_cli_that_no_longer_answers(api, task, model, hold):
     model.add({"text": "Endless", "hold": hold})
     chat = Chat(api, task.pk)

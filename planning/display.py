@@ -6,14 +6,23 @@ from html import escape
 
 from django.utils.safestring import SafeString, mark_safe
 
-from planning.text import diffs, document
+from planning.text import checks, diffs, document
 from workspaces import markdown
+from workspaces.markdown.memory import SHORT
 
 # The browser lays out a chunk of a long plan only when it comes near the screen.
 CHUNK = 200  # lines; plan.css reserves their height
 FEWEST_CHUNKS = 5
 CODE_SPAN = re.compile(r"`[^`]{1,200}`")
 MARKER = re.compile(r"^\s*(?:[-*+]|\d+[.)])(?: \[[ xX]\])?(?= )")
+
+
+def get_ready(content: str) -> None:
+    """Work out what pages will ask for, while its tokens are at hand. Only a few texts' are."""
+    document.sections(content)
+    if len(content) <= SHORT:
+        rendered(content)
+        checks.findings(content)
 
 
 @markdown.remembered

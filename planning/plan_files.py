@@ -8,9 +8,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from planning import revisions, twins
+from planning import display, revisions, twins
 from planning.models import GuardDecision, Plan, PlanCommit, Revision
-from planning.text import document, encoding
+from planning.text import encoding
 from workspaces import files, limits, nodes, prepared
 from workspaces.errors import Refused
 from workspaces.git import commits
@@ -133,7 +133,7 @@ def _reconcile(plan: Plan) -> str:
             plan.update(on_disk=plan.latest)
     # An editor empties a file before it fills it, so an empty one is never a revision.
     elif text.strip() and not (plan.on_disk and text == plan.on_disk.content):
-        document.sections(text)  # Parsed now and remembered, so that no transaction waits for it.
+        display.get_ready(text)  # Now, so that no transaction waits for the parser.
         _store(plan, text)
     elif is_due:
         files.write(root, relative, plan.head.content.encode())

@@ -8,10 +8,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from planning import plans
+from planning import plan_files, plans
 from tests.benchmarks import samples, seed
 from tests.support import sandbox
-from workspaces import drawing
+from workspaces import drawing, markdown
 
 ASSET = re.compile(r'(?:stylesheet" href|<script src)="([^"]+)"')
 
@@ -40,12 +40,23 @@ def test_only_a_bundle_that_a_page_named_is_served(client, plan_url):
 
 def test_the_busiest_pages_make_few_queries(client, project, task, plan_url):
     seed.messages(task.pk, 40)
-    most = {project.get_absolute_url(): 30, plan_url: 56, f"{plan_url}panel/": 25}
+    most = {project.get_absolute_url(): 25, plan_url: 56, f"{plan_url}panel/": 25}
     for url, budget in most.items():
         client.get(url)
         with CaptureQueriesContext(connection) as queries:
             assert client.get(url).status_code == 200
         assert len(queries) <= budget, url
+
+
+def test_a_written_plan_is_parsed_once_however_late_its_page_asks(
+    api, task, client, worktree, plan_url
+):
+    url = f"/tasks/{task.pk}/plan"
+    (worktree / api.get(url)["planFilePath"]).write_text(samples.plan(300, "Parsed once"))
+    plan_files.sweep()
+    markdown.blocks.cache_clear()  # as a few other plans would
+    assert "Parsed once" in client.get(f"{plan_url}panel/").text
+    assert markdown.blocks.cache_info().misses == 0
 
 
 def test_a_page_remembers_nothing_once_it_is_drawn(task, plan_url):

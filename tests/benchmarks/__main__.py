@@ -15,7 +15,7 @@ ROWS = ("board", "plan", "weight", "change", "guard", "agents", "idle", "growth"
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"of {', '.join(ROWS)}; default all")
-    parser.add_argument("--samples", type=int, default=7, help="loads of each page; default 7")
+    parser.add_argument("--samples", type=int, default=15, help="loads of each page; default 15")
     options = parser.parse_args()
     if unknown := set(options.rows) - set(ROWS):
         parser.error(f"there is no row called {', '.join(sorted(unknown))}")

@@ -8,6 +8,7 @@ from tests.support import people, turns
 from tests.support.chat import Chat
 from tests.support.reviews import Reader
 from tests.support.server import PASSWORD
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.full
 
@@ -95,6 +96,11 @@ def test_a_mention_notifies_and_leads_to_its_line(page, api, project, task, serv
     page.get_by_role("link", name="aiko mentioned you").click()
     expect(page.get_by_role("region", name="Comment thread")).to_be_in_viewport()
     expect(page).to_have_title(re.compile(r"^\(1\)"))
+
+
+def test_the_server_learns_the_browsers_time_zone(sign_in):
+    page = sign_in(timezone_id="Asia/Tokyo")
+    until(lambda: "banto_zone=Asia%2FTokyo" in page.evaluate("document.cookie"))
 
 
 def test_a_token_is_made_and_revoked(page, server, screenshot):

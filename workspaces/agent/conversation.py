@@ -9,7 +9,7 @@ import claude_agent_sdk as sdk
 from asgiref.sync import sync_to_async
 
 from workspaces.agent.process import CliProcess
-from workspaces.agent.recorder import Recorder
+from workspaces.agent.recorder import LOOK_FOR_A_STOP, Recorder
 
 TICK = 0.1  # how often streamed words are stored
 GRACE = 2  # how long an interrupted CLI has before it is killed
@@ -28,6 +28,7 @@ class Conversation:
         self.client = sdk.ClaudeSDKClient(options)
         self.process, self.recorder = process, recorder
         self.words: list[str] = []
+        self.stirred = asyncio.Event()  # There are words to store, or the turn has failed.
         self.unrecorded: Exception | None = None
 
     async def hold(self, prompt: list[str]) -> bool:
@@ -59,6 +60,8 @@ class Conversation:
                         continue
                     await self._flush()
                     await sync_to_async(self.recorder.take)(message)
+                    if self.recorder.failure:
+                        self.stirred.set()
                     if isinstance(message, sdk.ResultMessage):
                         return True
         except TimeoutError as error:
@@ -69,6 +72,7 @@ class Conversation:
         delta = message.event.get("delta", {})
         if delta.get("type") == "text_delta" and message.parent_tool_use_id is None:
             self.words.append(delta["text"])
+            self.stirred.set()
 
     async def _flush(self) -> None:
         if self.words:
@@ -79,8 +83,12 @@ class Conversation:
         try:
             should_stop = sync_to_async(self.recorder.should_stop)
             while not (self.recorder.may_have_to_stop and await should_stop()):
+                self.stirred.clear()
                 await self._flush()
                 await asyncio.sleep(TICK)
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(LOOK_FOR_A_STOP - TICK):
+                        await self.stirred.wait()
         except Exception as error:  # An agent that nobody can follow or stop must not go on.
             self.unrecorded = error
         # On a CLI that is starting or dying, an interrupt fails or hangs.

@@ -58,6 +58,8 @@ class Recorder:
                 self._user(message)
             case sdk.ResultMessage():
                 self._result(message)
+            case _:
+                return
         self._announce()
 
     def stream(self, text: str) -> None:

@@ -1,8 +1,14 @@
 // Shows each <time> in the reader's zone, or as "3s ago" if it has data-ago.
 
 const UNITS = [["d", 86400], ["h", 3600], ["m", 60], ["s", 1]];
-const timeOnly = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
-const withDate = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+// Made at first need: the first one takes a browser longer than all of banto's other scripts.
+let timeOnly, withDate;
+
+function clock(moment) {
+  timeOnly ??= new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+  withDate ??= new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return (moment.toDateString() === new Date().toDateString() ? timeOnly : withDate).format(moment);
+}
 
 function ago(moment) {
   const seconds = Math.max(1, (Date.now() - moment) / 1000);
@@ -13,8 +19,7 @@ function ago(moment) {
 function show(root, selector) {
   for (const time of root.querySelectorAll(selector)) {
     const moment = new Date(time.dateTime);
-    const isToday = moment.toDateString() === new Date().toDateString();
-    const text = "ago" in time.dataset ? ago(moment) : (isToday ? timeOnly : withDate).format(moment);
+    const text = "ago" in time.dataset ? ago(moment) : clock(moment);
     if (time.textContent !== text) time.textContent = text;
   }
 }
@@ -28,4 +33,7 @@ for (const name of ["banto:morphed", "htmx:load"]) {
 setInterval(() => show(document, "time[data-ago]"), 1000);
 
 // For what the server groups by day.
-document.cookie = `banto_zone=${encodeURIComponent(timeOnly.resolvedOptions().timeZone)}; path=/; max-age=31536000; samesite=lax`;
+setTimeout(() => {
+  const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
+  document.cookie = `banto_zone=${encodeURIComponent(timeZone)}; path=/; max-age=31536000; samesite=lax`;
+}, 300);

@@ -70,6 +70,17 @@ def outlast(step: Callable[[], T], *, unless: threading.Event) -> T:
                 raise
 
 
+def wait_for_database(*, unless: threading.Event) -> None:
+    """Before a step that is not safe to repeat, on a connection that may have been cut."""
+
+    def ping() -> None:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+
+    if connection.vendor != "sqlite":
+        outlast(ping, unless=unless)
+
+
 class OneLine(logging.Filter):
     """An outage fails everything at once. The log says so now and then, with no traceback."""
 

@@ -162,6 +162,23 @@ def test_the_database_is_briefly_away(cluster, postgres, repository, scripted, h
         assert {answer.result().status_code for answer in answers} == {200}
 
 
+def test_a_turn_outlasts_a_connection_that_was_cut_just_before_a_write(
+    cluster, repository, scripted, hold
+):
+    api = cluster.start()
+    scripted.add({"text": "Begun", "hold": hold})
+    chat = Chat(api, add_task(api, add_project(api, repository)))
+    until(lambda: chat.texts("assistant"))
+    with psycopg.connect(cluster.database_url) as database:
+        database.execute(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+            "WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        )
+    hold.set()
+    chat.wait_for("idle")
+    assert chat.texts("assistant") == ["Begun"]
+
+
 @pytest.fixture
 def small_disk(server, _installation):
     """Puts the data folder on a file system of 32 MB, which only the server can see."""

@@ -42,6 +42,7 @@ class Recorder:
             self._open_row(ToolCall(answer.tool_use_id, answer.tool, answer.input))
 
     def take(self, message: sdk.Message) -> None:
+        outages.wait_for_database(unless=nodes.stopping)
         match message:
             case sdk.SystemMessage(subtype="init"):
                 self._started(message.data)
@@ -64,6 +65,7 @@ class Recorder:
 
     def stream(self, text: str) -> None:
         """Add to the reply that is being written."""
+        outages.wait_for_database(unless=nodes.stopping)
         if self._reply is None:
             self._reply = self._add(Message.Role.ASSISTANT)
         self._set_reply(self._reply, self._reply.text + text)

@@ -40,7 +40,9 @@ def _about_files(plan: Plan) -> Iterator[Finding]:
     if not lines:
         return
     base = plan.task.project.base_branch
-    for path in lines.keys() & plan.file_facts.get("missing", []):
+    expected = {one.path for one in named if one.is_changed}
+    expected -= {one.path for one in named if one.is_new}
+    for path in expected.intersection(plan.file_facts.get("missing", [])):
         text = f"{path} does not exist. Correct the path, or mark it as new."
         yield Finding(lines[path], "missing-file", text)
     for path in lines.keys() & plan.file_facts.get("changed", []):

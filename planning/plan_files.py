@@ -72,13 +72,14 @@ def sync(plan_id: int) -> None:
         plan = _with_its_texts(plan_id, settings.NODE_ID)
         if plan is None:
             return
-        stamp = files.stamp(full_path(plan))
+        path = full_path(plan)
+        stamp = files.stamp(path)
         try:
             problem = _reconcile(plan)
             twins.give(plan)
         except Refused as refused:
             problem = str(refused)
-        if files.stamp(full_path(plan)) != stamp:
+        if files.stamp(path) != stamp:
             stamp = "look again"  # it was written meanwhile, by banto or by someone else
         changed = problem != plan.file_problem
         if changed or stamp != plan.file_stamp:
@@ -157,7 +158,7 @@ def _store(plan: Plan, text: str) -> None:
     write = _write_under_way(plan)
     source = Revision.Source.DISK if plan.latest else Revision.Source.REPOSITORY
     note = ""
-    is_unwritten = plan.on_disk and plan.on_disk_id != plan.latest_id
+    is_unwritten = plan.on_disk_id and plan.on_disk_id != plan.latest_id
     if is_unwritten or (
         write and plan.latest and plan.head.author and plan.head.created_at > write.created_at
     ):

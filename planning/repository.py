@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 
 from planning.models import Plan
-from planning.text import checks, encoding
+from planning.text import encoding
 from workspaces import checkouts, events, files, limits, tending
 from workspaces.errors import Refused
 from workspaces.git import repositories
@@ -51,7 +51,7 @@ def read(task: Task, path: str) -> str:
 def check(plan: Plan, *, fetch: bool) -> None:
     """Store which of the plan's files do not exist, and which have changed on the base branch."""
     project, workspace = plan.task.project, tending.workspace_of(plan.task)
-    named = checks.named_files(plan.head.content)
+    named = set(plan.named_files)
     missing, changed = [], []
     if named:
         git_dir = checkouts.repository_of(project)
@@ -61,10 +61,9 @@ def check(plan: Plan, *, fetch: bool) -> None:
         existing = _endings(
             repositories.all_files(git_dir, own or since) + repositories.all_files(git_dir, base)
         )
-        existing |= {file.path for file in named if file.is_new}
         moved_on = _endings(repositories.changed_files(git_dir, since, base))
-        missing = sorted({file.path for file in named if file.is_changed} - existing)
-        changed = sorted({file.path for file in named} & moved_on)
+        missing = sorted(named - existing)
+        changed = sorted(named & moved_on)
         if since != plan.base_commit:
             plan.update(base_commit=since)
     facts = {"missing": missing, "changed": changed}

@@ -51,18 +51,20 @@ def add(
         turn=turn,
         note=note,
     )
+    named_before = plan.named_files
     plan.update(
         latest=revision,
         title=document.title_of(content)[:600] or plan.task.title,
         named_files=sorted({file.path for file in checks.named_files(content)}),
         is_current=plan.is_current or not plan.task.plans.filter(is_current=True).exists(),
+        status=plan.status if keep_status else Plan.Status.DRAFT,
+        content_number=plan.content_number if keep_status else revision.number,
     )
-    if not keep_status:
-        plan.update(status=Plan.Status.DRAFT, content_number=revision.number)
     if previous:
         tracking.follow(plan, previous, revision)
     _record(revision, previous)
-    plan_checks.request_check(plan, fetch=plan.fetched_at is None)
+    if plan.named_files != named_before:
+        plan_checks.request_check(plan, fetch=plan.fetched_at is None)
     announce(plan)
     return revision
 

@@ -69,6 +69,15 @@ def test_a_changed_file_must_exist(tomas, repository):
     assert warnings(tomas) == [(3, "missing-file")]
 
 
+def test_a_mentioned_file_must_exist_once_it_is_to_be_changed(tomas):
+    tomas.api.put(tomas.url, {"content": "See `gone.py`.\n"})
+    assert warnings(tomas) == []
+    tomas.edit("See", "Update")
+    assert warnings(tomas) == [(1, "missing-file")]
+    tomas.edit("Update `gone.py`", "Update `app.py`")
+    assert warnings(tomas) == []
+
+
 def test_it_notices_files_that_changed_on_the_base_since(tomas, repository, tmp_path):
     origin = repos.add_origin(repository, tmp_path / "origin.git")
     assert warnings(tomas) == []

@@ -93,3 +93,47 @@ def test_a_very_long_plan_with_many_threads(page, api, task):
     page.wait_for_selector("#plan-body[data-view=rendered]")
     expect(page.locator("li .thread", has_text="Deep in the plan")).to_be_in_viewport()
     assert not [url for url in requests if "mermaid" in url]
+
+
+BLOCKS = ["# Title", "One.", "- a\n- b", "Twice.", "| x |\n|---|\n| 1 |", "Twice.", "```\nend\n```"]
+VERSIONS = [
+    [BLOCKS[0], "New.\nOn two lines.", *BLOCKS[1:]],
+    [BLOCKS[0], *BLOCKS[3:]],
+    BLOCKS[::-1],
+    [block.replace("One", "**One**").replace("- b", "- [x] b") for block in BLOCKS[::-1]],
+    ["# Title", "## Title", "# Title"],
+    BLOCKS,
+]
+
+
+def revise(page, api, task, blocks):
+    plan = api.put(f"/tasks/{task['id']}/plan", {"content": "\n\n".join(blocks) + "\n"})
+    page.wait_for_selector(f"#plan-body[data-revision='{plan['revision']}']")
+
+
+@pytest.mark.parametrize("view", ["rendered", "source"])
+def test_a_live_plan_is_the_same_as_a_reloaded_one(page, api, task, view):
+    api.put(f"/tasks/{task['id']}/plan", {"content": "\n\n".join(BLOCKS)})
+    open_plan(page, task, view)
+    served = """async () => {
+      const html = await (await fetch(location.href)).text();
+      const fresh = new DOMParser().parseFromString(html, "text/html");
+      return fresh.querySelector("#plan-body").innerHTML;
+    }"""
+    for blocks in VERSIONS:
+        revise(page, api, task, blocks)
+        assert page.inner_html("#plan-body") == page.evaluate(served)
+
+
+def test_a_revision_leaves_the_reader_their_selection(page, api, task):
+    api.put(f"/tasks/{task['id']}/plan", {"content": "\n\n".join(BLOCKS)})
+    open_plan(page, task)
+    comment(page, "end", "Stays with the code")
+    page.get_by_text("One.").select_text()
+
+    revise(page, api, task, VERSIONS[0])
+    assert page.evaluate("getSelection().toString()").strip() == "One."
+    expect(page.locator("pre + .notes .thread")).to_contain_text("Stays with the code")
+    comment(page, "One.", "On the moved line")
+    threads = api.get(f"/tasks/{task['id']}/plan/threads")["items"]
+    assert sorted(one["startLine"] for one in threads) == [6, 19]

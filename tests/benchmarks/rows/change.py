@@ -5,7 +5,7 @@ import json
 import time
 
 from tests.benchmarks import background, chromium, pages, samples, viewer
-from tests.benchmarks.report import p95, within
+from tests.benchmarks.report import Figure, ms, p95, within
 from tests.support import turns
 from tests.support.chat import Chat
 from tests.support.scripted_model import ScriptedModel
@@ -23,25 +23,41 @@ def measure(bench):
         task = banto.new_task()
         chat = Chat(banto.api, task["id"])
         chat.wait_for("idle")
-        shown, swapped = _in_a_browser(bench, pages.plan_of(banto, task), chat.plan_file)
+        visit = pages.plan_of(banto, task)
+        shown, swapped = _in_a_browser(bench, visit, chat.plan_file, _retitled)
+        all_shown, all_swapped = _in_a_browser(bench, visit, chat.plan_file, _rewritten)
         last, first = _at_sockets(banto, task, chat.plan_file)
     work = "300-line plan written, to shown, p95"
     yield within(work, p95(shown), p95(swapped), "a static page swaps the text in", most=150)
+    floor = f"{ms(p95(all_swapped))}, the same"
+    yield Figure("The same, with every phase rewritten", ms(p95(all_shown)), floor)
     work = f"The same, to its event at all of {SOCKETS} sockets, p95"
     yield within(work, p95(last), p95(first), "at the first socket", most=500)
 
 
-def _write(file, heading):
+def _retitled(heading):
+    return samples.plan(LINES, heading)
+
+
+def _rewritten(heading):
+    """In each phase, only the two bold labels stay as they were."""
+    text = _retitled(heading)
+    for word in ("Store", "Nothing", "Backfill", "A soft", "invoice-", "part "):
+        text = text.replace(word, f"{heading} {word}")
+    return text
+
+
+def _write(file, text):
     """By rename, as the CLI does. Gives the time at which it was done."""
     draft = file.with_suffix(".draft")
-    draft.write_text(samples.plan(LINES, heading))
+    draft.write_text(text)
     time.sleep(QUIET_SECONDS)
     moment = 1000 * time.time()
     draft.replace(file)
     return moment
 
 
-def _in_a_browser(bench, visit, file):
+def _in_a_browser(bench, visit, file, text_under):
     swap = f"""async (html) => {{
       const start = Date.now();
       document.getElementById("plan-body").innerHTML = html;
@@ -59,7 +75,7 @@ def _in_a_browser(bench, visit, file):
         chromium.settle()
         for number in range(WRITES):
             page.evaluate(watch, f"Draft {number}.")
-            written = _write(file, f"Draft {number}.")
+            written = _write(file, text_under(f"Draft {number}."))
             shown.append(page.evaluate("painted")["at"] - written)
             html = page.inner_html("#plan-body")
             time.sleep(0.3)  # The page is still fetching its header.
@@ -87,7 +103,7 @@ def _at_sockets(banto, task, file):
         until(lambda: len(connected) == SOCKETS)
         for number in range(WRITES):
             arrivals.clear()
-            written = _write(file, f"For many, {number}")
+            written = _write(file, _retitled(f"For many, {number}"))
             until(lambda: len(arrivals) == SOCKETS)
             last.append(max(arrivals) - written)
             first.append(min(arrivals) - written)

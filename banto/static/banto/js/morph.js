@@ -1,8 +1,10 @@
 // hx-swap="morph": each element of the response is morphed into the one that has its id.
 // What the person has typed, ticked or opened is left alone, and so is anything marked data-keep.
 // Cancelling banto:morphing leaves an element as it is, for one that is in the person's hands.
-// An element marked data-replace is too large to morph, and is replaced whole.
+// An element marked data-replace is too large to morph. It is replaced whole, unless a
+// module has a better way for it in `replacers`.
 
+export const replacers = new Map(); // id -> a function of the old element and the fresh one
 const touched = new WeakSet();
 
 export const touch = (field) => touched.add(field);
@@ -33,7 +35,8 @@ htmx.defineExtension("morph", {
     const pairs = [...fragment.children].map((fresh) => [document.getElementById(fresh.id), fresh]);
     const found = pairs.filter(([old]) => old && tell(old, "morphing"));
     for (const [old, fresh] of found) {
-      if ("replace" in fresh.dataset) old.replaceWith(fresh);
+      if (replacers.has(fresh.id)) replacers.get(fresh.id)(old, fresh);
+      else if ("replace" in fresh.dataset) old.replaceWith(fresh);
       else morph(old, fresh);
     }
     for (const [old, fresh] of found) tell(old.isConnected ? old : fresh, "morphed");

@@ -9,6 +9,8 @@ export const canComment = () => "revision" in body().dataset;
 
 const indexes = new WeakMap();
 
+export const forgetBlocks = () => indexes.delete(body());
+
 export function blocks() {
   if (!indexes.has(body())) {
     const list = [];

@@ -4,6 +4,7 @@ import { body, scroller } from "./blocks.js";
 
 const drawn = new Map(); // source -> a promise of { svg } or { error }
 const waiting = new Map();
+const seen = new WeakSet(); // a figure that is still being drawn may outlast a revision
 let frame = null;
 
 function loadFrame() {
@@ -22,6 +23,8 @@ async function draw(text) {
 }
 
 async function show(figure) {
+  if (seen.has(figure)) return;
+  seen.add(figure);
   const source = figure.querySelector("pre");
   const text = source.textContent;
   if (!drawn.has(text)) drawn.set(text, draw(text));

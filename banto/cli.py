@@ -25,6 +25,7 @@ On the server:
 
 From anywhere:
   login URL                 Keep a token for a server.
+  logout [URL]              Forget it.
   chat TASK                 Join or start a session.
   task list|new             List tasks, or add one.
   plan show|edit|push       Print a plan, open it in your editor, or send a file.

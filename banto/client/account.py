@@ -1,4 +1,4 @@
-"""`banto login`."""
+"""`banto login` and `banto logout`."""
 
 import os
 import sys
@@ -16,6 +16,11 @@ def sign_in(options: Namespace) -> None:
     login.keep(url, token)
     said = f"Signed in to {url} as {me['username']}. The token is in {login.path()}"
     output.result(me, said, as_json=options.json)
+
+
+def sign_out(options: Namespace) -> None:
+    url = login.forget(options.url)
+    print(f"Forgot the token for {url}. A copy of it works until you revoke it at {url}/account/")
 
 
 def _ask(url: str) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from banto.client import output
 from banto.client.errors import Code, Failure
 
-NAMES = ("login", "chat", "task", "plan", "tickets", "hook")
+NAMES = ("login", "logout", "chat", "task", "plan", "tickets", "hook")
 STATUSES = ("backlog", "planning", "review", "ready", "doing", "done")
 
 
@@ -56,6 +56,8 @@ def _parser() -> ArgumentParser:
 
     one = _command(top, "login", "account:sign_in", "Keep a token for a server.")
     one.add_argument("url", metavar="URL")
+    one = _command(top, "logout", "account:sign_out", "Forget that token.", json=False)
+    one.add_argument("url", metavar="URL", nargs="?", help="default: the server in use")
 
     one = _command(top, "chat", "chat.app:run", "Join or start a session.", task=True, json=False)
     one.add_argument(

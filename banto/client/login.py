@@ -38,7 +38,21 @@ def chosen() -> tuple[str, str]:
 
 
 def keep(url: str, token: str) -> None:
-    disk.replace(path(), json.dumps({"url": url, "tokens": _read()["tokens"] | {url: token}}))
+    _write(url, _read()["tokens"] | {url: token})
+
+
+def forget(given: str | None) -> str:
+    """Returns the server whose token is gone. No other server becomes the chosen one by it."""
+    kept = _read()
+    url = clean_url(given or os.environ.get("BANTO_URL") or kept["url"])
+    if kept["tokens"].pop(url, None) is None:
+        raise Failure(f"No token is kept for {url}.", Code.NOT_ALLOWED)
+    _write(kept["url"], kept["tokens"])
+    return url
+
+
+def _write(url: str, tokens: dict[str, str]) -> None:
+    disk.replace(path(), json.dumps({"url": url, "tokens": tokens}))
     path().chmod(0o600)
 
 

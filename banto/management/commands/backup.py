@@ -34,6 +34,10 @@ class Command(BaseCommand):
             with suppress(OSError):  # Writing the file says what is wrong.
                 path.mkdir(mode=0o700, exist_ok=True)
             path /= f"banto-{timezone.now():%Y%m%d-%H%M%S}-{settings.NODE_ID}.zip"
+        elif path.suffix.lower() != ".zip":
+            raise CommandError(
+                f"A backup is a zip file. End {path.name} with .zip, or with / to make a folder."
+            )
         # By default this signal would leave the unfinished file behind.
         usual = signal.signal(signal.SIGTERM, lambda *_: sys.exit("No backup was made."))
         try:

@@ -130,3 +130,8 @@ def test_a_damaged_foreign_or_newer_file_changes_nothing(backups, task, settings
 def test_a_name_with_no_ending_is_a_folder_though_it_is_not_there_yet(backups, tmp_path):
     backups.run("backup", tmp_path / "nightly")
     assert [file.suffix for file in (tmp_path / "nightly").iterdir()] == [".zip"]
+
+
+def test_the_ending_of_another_format_is_refused(backups, tmp_path):
+    assert "is a zip file" in refused(backups.run, "backup", tmp_path / "nightly.tar.gz")
+    assert not list(tmp_path.glob("nightly*"))

@@ -50,7 +50,8 @@ def test_from_signing_in_to_published_tickets(machine, api):
     machine.env["BANTO_URL"] = sandbox.NOWHERE  # The kept token is not for this one.
     machine.run("task", "list", expect=3)
 
-    assert "No token is kept" in machine.run("logout", sandbox.NOWHERE, expect=3).stderr
+    assert "No token is kept" in machine.run("logout", expect=3).stderr
+    del machine.env["BANTO_URL"]
     assert url in machine.run("logout").stdout
     assert token not in kept.read_text()
     assert f"banto login {url}" in machine.run("task", "list", expect=3).stderr

@@ -26,18 +26,20 @@ class StaticSite(ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
 
-    def add(self, html, selector):
+    def add(self, html, selector, headers=None):
         path = f"/{len(self.files)}.html"
-        self.files[path] = "text/html; charset=utf-8", html.encode()
+        headers = {"Content-Type": "text/html; charset=utf-8"} | (headers or {})
+        self.files[path] = headers, html.encode()
         return Visit(f"http://127.0.0.1:{self.server_port}{path}", selector)
 
-    def plain_cards(self, count):
+    def plain_cards(self, count, headers=None):
         style = "article { margin: 8px; padding: 10px; border: 1px solid #ccc }"
         cards = "".join(
             f"<article><small>BS-{n}</small><h3>{samples.title(n)}</h3></article>"
             for n in range(1, count + 1)
         )
-        return self.add(f"<!doctype html><title>Cards</title><style>{style}</style>{cards}", "h3")
+        html = f"<!doctype html><title>Cards</title><style>{style}</style>{cards}"
+        return self.add(html, "h3", headers)
 
     def copy_of(self, visit):
         """The same HTML with its styles, and without its scripts."""
@@ -46,7 +48,7 @@ class StaticSite(ThreadingHTTPServer):
             html = re.sub(r"<script\b.*?</script>", "", html)
             for path in set(re.findall(r'href="(/static/[^"]+)', html)):
                 found = client.get(httpx.URL(visit.url).join(path)).raise_for_status()
-                self.files[path] = found.headers["Content-Type"], found.content
+                self.files[path] = {"Content-Type": found.headers["Content-Type"]}, found.content
         return self.add(html, visit.selector)
 
 
@@ -59,9 +61,10 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_GET(self):
-        kind, body = self.server.files.get(self.path, ("text/plain", b""))
+        headers, body = self.server.files.get(self.path, ({}, b""))
         self.send_response(200 if body else 404)
-        self.send_header("Content-Type", kind)
+        for name, value in headers.items():
+            self.send_header(name, value)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)

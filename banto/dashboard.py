@@ -32,7 +32,7 @@ def show(request: Request) -> HttpResponse:
         "has_tasks": access.tasks_for(user).exists(),
         "time_of_day": _time_of_day(zone),
         "needs": needs,
-        "paused_for_me": sum(isinstance(need.subject, Question) for need in needs),
+        "paused_for_me": sum(isinstance(need.subject, Question | Session) for need in needs),
         "agents": _agents(tasks),
         "paused": Session.objects.filter(task__in=tasks, status=Session.Status.WAITING).count(),
         "in_review": [

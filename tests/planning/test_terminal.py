@@ -82,6 +82,29 @@ def test_the_review_is_the_answer_to_leaving_plan_mode(api, scripted, repository
     assert "a nightly job" in plan["content"]
 
 
+def test_a_terminal_that_asks_in_its_own_interface_is_shown_as_waiting(server, api, scripted):
+    def needs(api):
+        return [need["kind"] for need in api.get("/needs")["items"]]
+
+    aiko, banner = people.invite(api, 1, "aiko", "developer"), "The agent is waiting for an answer"
+    scripted.add(turns.write_native_plan(), use("ExitPlanMode"))
+    scripted.add(use("Bash", command="git tag shipped"), "Tagged.")
+    chat = Chat(api, 1, workflow="terminal")
+    with Viewer(api, chat.id) as viewer, server.signed_in() as browser:
+        chat.wait_for("waiting")
+        assert needs(api) == ["plan"]
+        assert banner not in browser.get("/tasks/1/plan/").text
+        Reader(api, 1).submit("approve")
+        until(lambda: needs(api) == ["terminal"])
+        assert needs(aiko) == []
+        assert api.get("/tasks?view=needs-me")["count"] == 1
+        assert f"/sessions/{chat.id}/" in browser.get("/").text.partition("need-terminal")[2][:500]
+        assert banner in browser.get("/tasks/1/plan/").text
+        viewer.wait_for("Do you want to proceed")
+        viewer.type("\x1b")
+        until(lambda: needs(api) == [])
+
+
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
 def test_it_leaves_no_process_and_resumes_after_a_restart(server, api, scripted, how):
     scripted.add("A zebra.", "Still here.")

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.urls import reverse
 from django.utils import timezone
 
 from workspaces import access, activity, events, inbox, json_input, limits, prepared
@@ -56,6 +57,31 @@ def needs(user: User, tasks: QuerySet[Task]) -> Iterator[Need]:
                 since=question.message.created_at,
                 template=f"workspaces/chat/{template}",
                 subject=question,
+            )
+    yield from _in_terminals(user, tasks)
+
+
+def _in_terminals(user: User, tasks: QuerySet[Task]) -> Iterator[Need]:
+    """What Claude Code asks in its own interface is answered there, and so has no row."""
+    unanswered = Question.objects.filter(session=OuterRef("pk"), answered_at=None)
+    waiting = Session.objects.filter(
+        ~Exists(unanswered), is_terminal=True, status=Session.Status.WAITING, task__in=tasks
+    )
+    for session in waiting.select_related("started_by", "task__project"):
+        driver = session.driver
+        has_owner = driver.is_active and access.may_steer(driver, session)
+        if driver == user if has_owner else access.may_steer(user, session):
+            yield Need(
+                task=session.task,
+                kind="terminal",
+                label="Terminal",
+                icon="terminal",
+                title="The agent is waiting in its terminal",
+                detail=session.task.title,
+                url=reverse("session-work", args=[session.pk]),
+                since=session.active_at,
+                template="workspaces/chat/_terminal_in_place.html",
+                subject=session,
             )
 
 

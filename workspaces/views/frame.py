@@ -60,8 +60,9 @@ def tabs_of(task: Task, user: User) -> list[plugins.Tab]:
 
 
 def _waiting_out_of_sight(task: Task, tab: str) -> Session | None:
-    """A session whose chat has a tab of its own, and asks something while another is shown."""
+    """A session that has a tab of its own, and asks something while another is shown."""
     session = tasks.last_session(task)
-    if session and session.runs_commands and not session.is_terminal and tab != "work":
-        return session if session.status == Session.Status.WAITING else None
-    return None
+    if not (session and session.runs_commands and session.status == Session.Status.WAITING):
+        return None
+    # A terminal's one recorded question is its plan, which the review answers.
+    return None if tab == "work" or (session.is_terminal and session.pending) else session

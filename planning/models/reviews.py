@@ -2,7 +2,7 @@ from django.db import models
 
 from planning.models.plans import Plan, Revision
 from planning.text.anchors import Span
-from workspaces.models import Message, Turn, User
+from workspaces.models import Message, Question, Turn, User
 from workspaces.models.base import SharedRow
 
 
@@ -41,7 +41,11 @@ class Feedback(SharedRow):
         later = session.messages.filter(
             delivered_at__gt=message.delivered_at, turn__gt=message.turn_id
         )
-        return "answered" if later.exists() else "delivered"
+        # A terminal has one long turn, in which it offers the plan again.
+        offered = session.questions.filter(
+            tool=Question.LEAVING_PLAN_MODE, message__created_at__gt=message.delivered_at
+        )
+        return "answered" if later.exists() or offered.exists() else "delivered"
 
 
 class Review(SharedRow):

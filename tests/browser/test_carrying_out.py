@@ -130,6 +130,7 @@ def review_and_build_in_a_terminal(page, api, task, scripted, screenshot, hold):
     page.get_by_role("button", name="Request changes").click()
     expect(page.locator("#plan-body")).to_contain_text("a nightly job")
     expect(page.get_by_text("The agent is waiting for this review")).to_be_visible()
+    expect(page.get_by_text("Feedback answered")).to_be_visible()
     page.get_by_role("button", name="Approve", exact=True).click()
 
     expect(screen).to_contain_text("Built it.")

@@ -78,11 +78,21 @@ def test_a_card_moves_by_touch(project, add, sign_in):
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
 
     start, end = (card(page, title).bounding_box()["y"] for title in ("Two", "One"))
-    touch("touchStart", (80, start + 40))
-    page.wait_for_selector(".sortable-chosen")
-    for y in range(int(start) + 30, int(end), -8):
-        touch("touchMove", (80, y))
-    page.wait_for_selector(".cards > .sortable-ghost:first-child")
+
+    def drag_up():
+        touch("touchStart", (80, start + 40))
+        page.wait_for_selector(".sortable-chosen")
+        for y in range(int(start) + 30, int(end), -8):
+            touch("touchMove", (80, y))
+        page.wait_for_selector(".cards > .sortable-ghost:first-child")
+
+    drag_up()
+    with page.expect_response(lambda response: response.url.startswith(project["url"])):
+        touch("touchCancel")
+    expect(titles(page, "Backlog")).to_have_text(["One", "Two"])
+    expect(titles(visit(page, project["url"]), "Backlog")).to_have_text(["One", "Two"])
+
+    drag_up()
     with page.expect_response("**/move/"):
         touch("touchEnd")
     expect(titles(visit(page, project["url"]), "Backlog")).to_have_text(["Two", "One"])

@@ -12,18 +12,18 @@ function release() {
 }
 
 const placeOf = (card) => ({ list: card.parentElement, next: card.nextElementSibling });
+const putBack = (card, { list, next }) => list.insertBefore(card, next?.parentElement === list ? next : null);
 
-function save(card, { list, next }) {
+function save(card, origin) {
   const url = document.getElementById("columns").dataset.move.replace("/0/", `/${card.dataset.id}/`);
   const values = {
     status: card.parentElement.dataset.status,
-    from: list.dataset.status,
+    from: origin.list.dataset.status,
     after: cardIn(card.previousElementSibling)?.dataset.id ?? "",
     before: cardIn(card.nextElementSibling)?.dataset.id ?? "",
   };
   holds++;
-  const putBack = () => list.insertBefore(card, next?.parentElement === list ? next : null);
-  saving = saving.then(async () => (await post(url, values)) || putBack()).finally(release);
+  saving = saving.then(async () => (await post(url, values)) || putBack(card, origin)).finally(release);
 }
 
 function enableDragging() {
@@ -41,8 +41,10 @@ function enableDragging() {
       delayOnTouchOnly: true,
       onChoose: ({ item }) => (origin = placeOf(item)),
       onStart: () => holds++,
-      onEnd({ item, from, to, oldIndex, newIndex }) {
-        if (from !== to || oldIndex !== newIndex) save(item, origin);
+      onEnd({ item, from, to, oldIndex, newIndex, originalEvent }) {
+        // The system takes a touch away for a call or a gesture of its own. That is no drop.
+        if (originalEvent?.type.endsWith("cancel")) putBack(item, origin);
+        else if (from !== to || oldIndex !== newIndex) save(item, origin);
         release();
       },
     });

@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
+from django.urls import reverse
 
 from tests.support import jobs, repos, turns
 from tests.support.api import LocalApi
@@ -53,6 +54,13 @@ def test_the_diff_has_everything_and_folds_what_is_large_or_binary(work, api):
     ]
     assert api.get(f"{work.url}/changes?path=big.txt")["items"][0]["patch"].count("+line") == 600
     assert repos.git(work.folder, "status", "--porcelain") == before
+
+
+def test_a_renamed_file_is_one_change_and_says_that_its_lines_are_the_same(work, api, task, client):
+    (work.folder / "README.md").rename(work.folder / "NOTES.md")
+    assert api.get(f"{work.url}/changes")["uncommitted"] == 1
+    client.force_login(task.created_by)
+    assert "Renamed, with the same lines." in client.get(reverse("changes", args=[task.pk])).text
 
 
 def test_line_comments_are_private_until_submitted_and_reach_the_agent_from_the_trusted(

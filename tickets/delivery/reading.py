@@ -67,11 +67,14 @@ def read_here(workspace: Workspace, only: str | None) -> dict[str, Any]:
                     _text(patch) if len(patch) <= (LONGEST_PATCH if only else FOLDED_SIZE) else None
                 )
             files.append(file)
+    uncommitted = set(changes.uncommitted(folder, but=private))
+    # git lists both names of a renamed file.
+    uncommitted -= {one.old_path for one in listed if one.status == "R" and one.path in uncommitted}
     found = Changes(
         files,
         file_count=len(listed),
         behind=changes.count_commits(folder, base, beyond="HEAD"),
-        uncommitted=len(changes.uncommitted(folder, but=private)),
+        uncommitted=len(uncommitted),
         head=changes.head(folder),
         conflicts=list(map(_text, changes.conflicts(folder))),
     )

@@ -37,6 +37,19 @@ def decide(chat, allow=True, **fields):
     jobs.run()
 
 
+def test_tool_rows_give_short_paths_and_true_line_counts(api, task, model):
+    model.add(use("Write", file_path="new.py", content="x\n"), turns.write_plan("# Do\n"))
+    model.add(use("Read", file_path="app.py"), "Done.")
+    chat = feature(api, task)
+    rows = [row["details"] for row in chat.messages("tool")]
+    assert (chat.worktree / "app.py").read_text().count("\n") == 1
+    assert [(row["target"], row["measure"]) for row in rows] == [
+        ("new.py", "+1"),
+        ("plan.md", "+1"),
+        ("app.py", "1 line"),
+    ]
+
+
 def test_it_edits_freely_keeps_a_working_plan_and_asks_for_the_rest(api, task, model):
     model.scripts["subagent"].append("Looked.")
     model.add(

@@ -186,7 +186,9 @@ class Recorder:
             questions.ask(self.turn, deferred.name, deferred.input, tool_use_id=deferred.id)
 
     def _open_row(self, call: ToolCall, *, in_subagent: bool = False) -> None:
-        details = tool_rows.describe(call, worktree=self.worktree)
+        details = tool_rows.describe(
+            call, worktree=self.worktree, session_folder=self.session.folder
+        )
         text = f"{details['label']} {details['target']}".strip()
         row = self._add(Message.Role.TOOL, text, {**details, "subagent": in_subagent})
         self._calls[call.id] = call, row

@@ -28,7 +28,7 @@ TARGETS = (
 )
 
 
-def describe(call: ToolCall, *, worktree: Path) -> dict[str, Any]:
+def describe(call: ToolCall, *, worktree: Path, session_folder: Path) -> dict[str, Any]:
     if own := tools.registry.get(call.name):
         label, icon = own.label, own.icon
     else:
@@ -38,7 +38,7 @@ def describe(call: ToolCall, *, worktree: Path) -> dict[str, Any]:
         "tool": clip(call.name, 100),
         "label": clip(label, 100),
         "icon": icon,
-        "target": clip(target.removeprefix(f"{worktree}/"), 200),
+        "target": clip(target.removeprefix(f"{worktree}/").removeprefix(f"{session_folder}/"), 200),
         "state": "running",
     }
 
@@ -55,8 +55,9 @@ def text_of(content: str | list[dict[str, Any]] | None) -> str:
 def measure(result: object) -> str:
     """The size of what a call found or changed, from the CLI's structured result."""
     match result:
-        case {"file": {"numLines": int(lines)}}:
-            return _count(lines, "line")
+        case {"file": {"numLines": int(lines), "content": str(content)}}:
+            # The CLI counts what follows the last line end as a line.
+            return _count(lines - content.endswith("\n"), "line")
         case {"type": "create", "content": str(content)}:
             return f"+{len(content.splitlines())}"
         case {"structuredPatch": list(hunks)}:

@@ -26,11 +26,13 @@ def install(options: Namespace) -> None:
         entry = {"matcher": "ExitPlanMode", "hooks": [hook]}
         settings.setdefault("hooks", {}).setdefault(event, []).append(entry)
     _write(path, settings)
-    output.say(f"Added to {path}. Claude Code's next sessions send their plans for review.")
     try:
         login.chosen()
     except Failure as failure:
-        output.warn(str(failure))
+        output.say(f"Added to {path}.")
+        output.warn(f"It sends no plan until you are signed in. {failure}")
+    else:
+        output.say(f"Added to {path}. Claude Code's next sessions send their plans for review.")
 
 
 def uninstall(options: Namespace) -> None:

@@ -36,7 +36,9 @@ def test_installing_keeps_what_is_there_and_uninstalling_undoes_it(tmp_path):
     settings.symlink_to(real)
     real.write_text(json.dumps(THEIRS))
     for _ in range(2):
-        machine.run("hook", "install")
+        said = machine.run("hook", "install")
+    assert "until you are signed in" in said.stderr
+    assert "send their plans" not in said.stdout
     assert real.read_text().count("banto hook run") == 3
     machine.run("hook", "uninstall")
     assert (json.loads(real.read_text()), settings.is_symlink()) == (THEIRS, True)

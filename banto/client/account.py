@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 from getpass import getpass
 
-from banto.client import login, output
+from banto.client import hook_settings, login, output
 from banto.client.connection import Server
 
 
@@ -21,6 +21,8 @@ def sign_in(options: Namespace) -> None:
 def sign_out(options: Namespace) -> None:
     url = login.forget(options.url)
     print(f"Forgot the token for {url}. A copy of it works until you revoke it at {url}/account/")
+    if notice := hook_settings.idle_notice():
+        output.warn(notice)
 
 
 def _ask(url: str) -> str:

@@ -4,6 +4,7 @@ import json
 import shlex
 import sys
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
 
 from banto.client import disk, login, output
@@ -17,7 +18,7 @@ SECONDS = {"PreToolUse": 30, "PermissionRequest": 86_400, "PostToolUse": 30}
 
 
 def install(options: Namespace) -> None:
-    path = operator.folder() / "settings.json"
+    path = _path()
     settings = _without_ours(_read(path))
     # With no shell in between, the hook can tell when Claude Code has gone.
     command = f"exec {shlex.quote(sys.executable)} -P{ENDING}"
@@ -26,23 +27,39 @@ def install(options: Namespace) -> None:
         entry = {"matcher": "ExitPlanMode", "hooks": [hook]}
         settings.setdefault("hooks", {}).setdefault(event, []).append(entry)
     _write(path, settings)
-    try:
-        login.chosen()
-    except Failure as failure:
+    if notice := idle_notice():
         output.say(f"Added to {path}.")
-        output.warn(f"It sends no plan until you are signed in. {failure}")
+        output.warn(notice)
     else:
         output.say(f"Added to {path}. Claude Code's next sessions send their plans for review.")
 
 
 def uninstall(options: Namespace) -> None:
-    path = operator.folder() / "settings.json"
-    settings = _without_ours(_read(path))
-    if settings == _read(path):
-        output.say(f"{path} has no hook of banto's.")
-    else:
-        _write(path, settings)
+    path = _path()
+    if _has_ours(path):
+        _write(path, _without_ours(_read(path)))
         output.say(f"Removed from {path}.")
+    else:
+        output.say(f"{path} has no hook of banto's.")
+
+
+def idle_notice() -> str:
+    """What to tell a person whose hook is installed but has no token: it fails in silence."""
+    try:
+        login.chosen()
+    except Failure as failure:
+        with suppress(Failure, OSError):
+            if _has_ours(_path()):
+                return f"The hook in Claude Code sends no plan until you are signed in. {failure}"
+    return ""
+
+
+def _path() -> Path:
+    return operator.folder() / "settings.json"
+
+
+def _has_ours(path: Path) -> bool:
+    return _without_ours(_read(path)) != _read(path)
 
 
 def _read(path: Path) -> Json:

@@ -48,6 +48,20 @@ def test_installing_keeps_what_is_there_and_uninstalling_undoes_it(tmp_path):
         assert real.read_text() == broken
 
 
+def test_signing_out_says_when_it_leaves_a_hook_idle(machine):
+    url, token = machine.env.pop("BANTO_URL"), machine.env.pop("BANTO_TOKEN")
+
+    def sign_in_and_out():
+        machine.run("login", url, stdin=token)
+        return machine.run("logout").stderr
+
+    assert sign_in_and_out() == ""
+    machine.run("hook", "install")
+    assert "sends no plan until you are signed in" in sign_in_and_out()
+    (machine.home / ".claude/settings.json").write_text("{")
+    assert sign_in_and_out() == ""
+
+
 @pytest.mark.parametrize(
     "url",
     [
